@@ -1,0 +1,3 @@
+from feedspider.cli import main
+
+main()

@@ -1,0 +1,129 @@
+"""The base of this project's Scrapy commands: one-line errors, true exit statuses, and options that several share."""
+
+import argparse
+import os
+import sys
+import time
+from datetime import UTC, datetime
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from scrapy.commands import ScrapyCommand, ScrapyHelpFormatter
+from scrapy.exceptions import UsageError
+from scrapy.settings import Settings
+
+from feedspider.errors import FeedspiderError, WrongCall
+from feedspider.output.terminal import program, say
+
+if TYPE_CHECKING:
+    from feedspider.store.connection import Store
+
+
+class _Help(ScrapyHelpFormatter, argparse.RawDescriptionHelpFormatter):
+    pass
+
+
+class Command(ScrapyCommand):
+    """The first line of a subclass's docstring is its summary, and the rest its help."""
+
+    requires_crawler_process = False
+    settings: Settings
+    usage: ClassVar[str] = ""
+    examples: ClassVar[tuple[str, ...]] = ()
+    takes_arguments: ClassVar[bool] = False
+
+    def syntax(self) -> str:
+        return f"{self.usage} [options]".strip()
+
+    def short_desc(self) -> str:
+        return (self.__doc__ or "").partition("\n")[0].rstrip(".")
+
+    def long_desc(self) -> str:
+        text = "\n".join(line.strip() for line in (self.__doc__ or "").strip().split("\n"))
+        return text + "\n\nFor example:\n" + "\n".join(f"  {program()} {example}" for example in self.examples)
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        parser.formatter_class = _Help
+        parser.usage = (parser.usage or "").replace("scrapy", program(), 1)
+        parser.error = self._refuse  # type: ignore[method-assign]
+        self.add_own_options(parser)
+        super().add_options(parser)
+
+    def add_own_options(self, parser: argparse.ArgumentParser) -> None:
+        pass
+
+    def _refuse(self, message: str) -> Any:
+        say(f"feedspider: {message}")
+        sys.exit(2)
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # type: ignore[union-attr]
+        try:
+            if unknown := [arg for arg in args if (arg.startswith("-") and arg != "-") or not self.takes_arguments]:
+                raise WrongCall(f"unexpected argument {unknown[0]}; see --help")
+            self.execute(args, opts)
+            sys.stdout.flush()
+        except FeedspiderError as error:
+            say(f"feedspider: {error}")
+            self.exitcode = error.exit_status
+        except UsageError as error:
+            self._refuse(str(error))
+        except BrokenPipeError:  # the reader, such as head, has had enough
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        except KeyboardInterrupt:
+            self.exitcode = 130
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        raise NotImplementedError
+
+    @cached_property
+    def store(self) -> "Store":
+        from feedspider.store.connection import Store
+
+        return Store(self.settings)
+
+
+def say_catalogue_is_empty() -> None:
+    say(
+        f"The catalogue is empty. Fill it with `{program()} crawl GROUP`, `{program()} find SITE` or `{program()} add FEED`."
+    )
+
+
+def add_column_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--column", default="", metavar="NAME", help="the column of addresses, if a table has several")
+
+
+def add_output_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", help="write to this file, in the format that its suffix names"
+    )
+    parser.add_argument(
+        "--format", type=str.lower, choices=("opml", "csv", "jsonl", "txt"), help="txt unless -o says otherwise"
+    )
+
+
+def moment(text: str) -> float:
+    """The Unix time of --since."""
+    from feedspider.config import duration
+
+    try:
+        return time.time() - duration(text)
+    except ValueError:
+        pass
+    try:
+        when = datetime.fromisoformat(text)
+    except ValueError:
+        raise WrongCall(
+            f"--since must be a date or a time such as 2027-01-31T08:00, or an age such as 7d, not {text!r}"
+        ) from None
+    return when.replace(tzinfo=when.tzinfo or UTC).timestamp()
+
+
+def group_mask(names: str | None) -> int:
+    """The mask of --group; 0 selects everything."""
+    from feedspider.config import items
+    from feedspider.web import groups
+
+    chosen = {groups.group_named(name) for name in items(names or "")}
+    return 0 if groups.ALL in chosen else sum(group.bit for group in chosen)

@@ -1,0 +1,1 @@
+"""From a page to scored links and feed candidates. No I/O."""

@@ -1,0 +1,33 @@
+"""Read a hub's page: stay in its listing and the releases that it lists, and take their outward links."""
+
+from feedspider.discovery import scoring
+from feedspider.discovery.finds import Finds, Link
+from feedspider.discovery.markup import MAX_LINKS, Markup
+from feedspider.web.places import place_of
+from feedspider.web.replies import Reply
+from feedspider.web.urls import normalise, split
+
+
+def read_hub(reply: Reply, listing: str) -> Finds:
+    """`listing` is the path that the hub was seeded with, and a fragment that names the round.
+
+    The listing's further pages get that fragment too, so each round reads them anew, but a release only once.
+    """
+    start, _, round_name = listing.partition("#")
+    start = start.partition("?")[0]
+    section = "/".join(start.split("/")[:2])
+    page, site, finds = Markup(reply.url, reply.body, reply.charset), place_of(reply.url).site, Finds()
+    for href, _ in page.anchors[:MAX_LINKS]:
+        url = normalise(href, page.base)
+        if not url or url == reply.url or (target := place_of(url)).skipped:
+            continue
+        origin, path = split(url)
+        if scoring.is_media(path) or scoring.is_trap(path):
+            continue
+        if target.site != site:
+            finds.links.append(Link(origin + "/" if "/" not in target.site else url, scoring.HOME))
+        elif path.startswith(start) and ("page" in path[len(start) :] or path == start):
+            finds.links.append(Link(f"{url}#{round_name}", scoring.BASE))
+        elif path.startswith(section):
+            finds.links.append(Link(url, scoring.BASE if "?" in path else scoring.HOME))
+    return finds

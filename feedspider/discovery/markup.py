@@ -1,0 +1,85 @@
+"""One pass over a page's HTML, for the parts that can point to a feed or to another page."""
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+import frostwork
+
+from feedspider.web.text import unescaped, untagged
+from feedspider.web.urls import normalise
+
+MAX_LINKS = 5000
+
+_PAGE = (
+    frostwork.Page()
+    .field_all("anchors", "a[href], area[href]")
+    .field_all("hrefs", "a[href]::attr(href), area[href]::attr(href)")
+    .field_all("links", "link[href]")
+    .field_all("frames", "frame::attr(src)")
+    .field_all("headings", "title, h1")
+    .field_all("generators", 'meta[name="generator" i]::attr(content)')
+)
+_DETAIL = (
+    frostwork.Page()
+    .field_all("menus", "nav a::attr(href), header a::attr(href), footer a::attr(href)")
+    .field_all("values", "input::attr(value), option::attr(value)")
+)
+_TEXT = frostwork.Page().field_all("text", "body ::text").field_all("code", "script::text, style::text")
+_ATTRIBUTE = re.compile(r"""\s([\w-]{1,20})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
+# An address that starts a run of text or follows a space, and so is in no attribute.
+_WRITTEN_HINT = re.compile(
+    rb"://(?:(?<=[>\s]http://)|(?<=[>\s]https://))[^\s<\"']{0,300}?(?:rss|feed|atom|\.xml|\.rdf)"
+)
+_WRITTEN = re.compile(r"(?:https?|feed)://[^\s<>\"'“”‘’«»（）、。]{4,500}")
+# "RSS" in the text or the class of what comes just before a link, with no block ending in between.
+_AFTER_RSS = re.compile(
+    rb"rss(?<![a-z]rss)(?:(?!</(?:a|li|p|div|tr|h\d|title|ul)>|<a\s|<link|<li[ >]|href=).){0,120}"
+    rb"<a\s[^>]{0,200}?href=[\"']?([^\"'\s>]{1,500})",
+    re.S,
+)
+
+
+def attributes(tag: str) -> dict[str, str]:
+    """The first of each name, as in a browser."""
+    pairs = reversed(_ATTRIBUTE.findall(tag[:20_000]))
+    return {name.lower(): unescaped(double or single or bare).strip() for name, double, single, bare in pairs}
+
+
+@dataclass
+class Markup:
+    url: str
+    body: bytes
+    charset: str | None
+
+    def __post_init__(self) -> None:
+        item, navigation = _PAGE.extract_with_navigation(self.body, self.url, self.charset)
+        self.base = normalise(navigation.base_url) or self.url
+        refresh = navigation.meta_refresh
+        self.refresh = normalise(refresh.url) if refresh and refresh.url and refresh.delay <= 10 else None
+        self.anchors: list[tuple[str, str]] = list(zip(item.value("hrefs"), item.value("anchors"), strict=False))
+        self.link_tags: list[str] = item.value("links")[:MAX_LINKS]
+        self.frames: list[str] = item.value("frames")[:10]
+        self.headings = [untagged(heading[:500]).lower() for heading in item.value("headings")[:4]]
+        self.generator = " ".join(item.value("generators")[:10]).lower()
+
+    @cached_property
+    def lower(self) -> bytes:
+        return self.body.lower()
+
+    @cached_property
+    def detail(self) -> dict[str, list[str]]:
+        """Needed only where a page lists feeds, so read in a pass of its own."""
+        return _DETAIL.extract(self.body, self.charset).to_dict()
+
+    def after_rss(self) -> set[str]:
+        """The lower-case hrefs of links that the word RSS introduces."""
+        return {href.decode("utf-8", "replace").replace("&amp;", "&") for href in _AFTER_RSS.findall(self.lower)}
+
+    def written_addresses(self, listing: bool) -> list[str]:
+        if not listing and not _WRITTEN_HINT.search(self.lower):
+            return []
+        item = _TEXT.extract(self.body, self.charset)
+        code = set(item.value("code"))
+        texts = [text for text in item.value("text") if "://" in text and text not in code]
+        return [found.rstrip(".,;:!?)]") for text in texts for found in _WRITTEN.findall(text)][:MAX_LINKS]

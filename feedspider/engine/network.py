@@ -1,0 +1,69 @@
+"""Tell a site that is down from our own network being down."""
+
+import asyncio
+import errno
+import socket
+import time
+from collections.abc import Awaitable, Callable
+
+from feedspider.web.places import place_of
+from feedspider.web.urls import host_of, split
+
+_WITNESSES = 4
+_PROBE_GAP = 1.0
+
+
+class Network:
+    def __init__(self, can_connect: Callable[[str], Awaitable[bool]], witnesses: list[str]) -> None:
+        """`witnesses` are origins that have answered before."""
+        self._can_connect = can_connect
+        self.witnesses = {place_of(origin + "/").lane: origin for origin in witnesses}
+        self._last_answer = self._last_probe = 0.0
+        self._probing = asyncio.Lock()
+        self.down_since: float | None = None
+
+    @property
+    def has_answered(self) -> bool:
+        return bool(self._last_answer)
+
+    def answered(self, url: str, lane: str) -> None:
+        self._last_answer, self.down_since = time.monotonic(), None
+        if lane not in self.witnesses:
+            self.witnesses[lane] = split(url)[0]
+            if len(self.witnesses) > _WITNESSES:
+                del self.witnesses[next(iter(self.witnesses))]
+
+    def went_down(self) -> None:
+        self.down_since = self.down_since or time.monotonic()
+
+    async def is_down(self, url: str) -> bool:
+        """Ask after `url` has failed. The network is up if anything else answers, or can be connected to, after that."""
+        failed = time.monotonic()
+        others = [origin for origin in self.witnesses.values() if host_of(origin) != host_of(url)]
+        if not others:
+            return await _has_no_route(host_of(url))
+        await asyncio.sleep(0.2)
+        async with self._probing:
+            if self._last_answer < failed and self._last_probe < failed:
+                await asyncio.sleep(self._last_probe + _PROBE_GAP - time.monotonic())
+                self._last_probe = time.monotonic()
+                await self._probe(others)
+        return self._last_answer < failed and self.down_since is not None
+
+    async def _probe(self, origins: list[str]) -> None:
+        for origin in reversed(origins):
+            if self._last_answer > self._last_probe or await self._can_connect(origin):
+                self.down_since = None
+                return
+        self.went_down()
+
+
+async def _has_no_route(host: str) -> bool:
+    """All that can be known without a witness: the resolver does not answer, or the kernel has no way out."""
+    try:
+        found = await asyncio.get_running_loop().getaddrinfo(host.strip("[]"), 80, socket.AF_INET, socket.SOCK_DGRAM)
+        with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as unsent:
+            unsent.connect(found[0][4])  # only consults the routing table
+    except OSError as error:
+        return error.errno in (socket.EAI_AGAIN, errno.ENETUNREACH)
+    return False

@@ -1,0 +1,1 @@
+"""From bytes to a feed, its labels and its identity. No I/O."""

@@ -1,0 +1,199 @@
+"""Bytes to a parsed feed."""
+
+import calendar
+import io
+import re
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from typing import Any
+
+import feedparser
+import msgspec
+from lxml import etree
+
+from feedspider.feeds.sniff import Body, sniff
+from feedspider.web.replies import Failure
+from feedspider.web.text import decode, tidy, untagged
+from feedspider.web.urls import normalise
+
+MAX_TAGS = 1_000_000
+MAX_ENTRIES = 20_000
+MAX_EXPANSION = 1_000_000
+MAX_TITLE = 300
+MAX_SUMMARY = 1000
+_LARGE = 1_000_000
+
+_START = re.compile(r"<(?:!DOCTYPE\s+(?:rss|feed|rdf)|(?:\w+:)?(?:rss|feed|RDF)[\s>])", re.I)
+_ENTITY = re.compile(r"""<!ENTITY\s+(\w+)\s+(?:"([^"]*)"|'([^']*)')""")
+_BAD_REFERENCE = re.compile(r"&#(?:[xX][dD][89a-fA-F][0-9a-fA-F]{2}|[xX][0-9a-fA-F]{6,}|5[5-7]\d{3}|\d{7,});?")
+_ENTRY = ("{*}item", "{*}entry")
+_TEXTS = frozenset({"description", "summary", "content", "encoded"})
+_READ = frozenset(
+    """
+    title link guid id origlink enclosure pubdate published issued date updated modified created language ttl
+    startdate dtstart
+    """.split()
+)
+_FORMATS = {"rss090": "rss0.9", "rss10": "rss1.0", "rss20": "rss2.0", "rss": "rss2.0"}
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    id: str
+    url: str
+    title: str
+    summary: str
+    published: int  # Unix time, or 0
+    audio: bool = False
+    event: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class ParsedFeed:
+    format: str
+    title: str
+    home: str
+    language: str
+    ttl: int  # seconds
+    entries: list[Entry]  # newest first
+
+
+def parse_feed(body: bytes, url: str, summaries: bool = True) -> ParsedFeed | Failure:
+    """Without `summaries`, only the first few entries get theirs: enough to tell the language."""
+    kind = sniff(body)
+    if kind is not Body.JSON and kind is not Body.XML_FEED:
+        return Failure.NOT_FEED
+    if body.count(b"{" if kind is Body.JSON else b"<") > MAX_TAGS:
+        return Failure.TOO_LARGE
+    feed = _parse_json(body, url) if kind is Body.JSON else _parse_xml(decode(body), url, summaries)
+    if isinstance(feed, ParsedFeed):
+        dates = [entry.published for entry in feed.entries if entry.published]
+        if dates and dates == sorted(dates) and dates[0] < dates[-1]:
+            feed.entries.reverse()
+    return feed
+
+
+def _parse_xml(text: str, url: str, summaries: bool) -> ParsedFeed | Failure:
+    if not (start := _START.search(text)):
+        return Failure.NOT_FEED
+    text = text[start.start() :]
+    entities = _ENTITY.findall(text) if "<!ENTITY" in text else []
+    if len(entities) > 500 or text.count("<item") + text.count("<entry") > MAX_ENTRIES:
+        return Failure.TOO_LARGE
+    if sum(len(one + other) * text.count(f"&{name};") for name, one, other in entities) > MAX_EXPANSION:
+        return Failure.TOO_LARGE
+    try:
+        parsed = feedparser.parse(
+            io.BytesIO(_pruned(text, summaries)),
+            response_headers={"content-type": "application/xml; charset=utf-8"},
+            sanitize_html=False,
+            resolve_relative_uris=False,
+        )
+    except Exception:  # feedparser lets all kinds of errors escape on broken input
+        return Failure.NOT_FEED
+    version, head = parsed.get("version"), parsed.feed
+    if not version or not (parsed.entries or head.get("title") or head.get("link")):
+        return Failure.NOT_FEED
+    return ParsedFeed(
+        "atom" if version.startswith("atom") else _FORMATS.get(version, "rss0.9"),
+        _title(head),
+        _link(head.get("link"), url),
+        str(head.get("language") or ""),
+        int(ttl) * 60 if re.fullmatch(r"[0-9]{1,6}", ttl := str(head.get("ttl"))) else 0,
+        [_xml_entry(item, url) for item in parsed.entries],
+    )
+
+
+def _pruned(text: str, summaries: bool) -> bytes:
+    """The feed without the elements that are never read. feedparser spends most of its time on those."""
+    data = text.encode()
+    # feedparser mends broken XML better than libxml2, but too slowly for a large feed.
+    parser = etree.XMLParser(resolve_entities=False, recover=len(data) > _LARGE, remove_comments=True)
+    try:
+        root = etree.fromstring(data, parser)
+    except etree.XMLSyntaxError:
+        return _BAD_REFERENCE.sub("", text).encode() if len(data) <= _LARGE else b""
+    for number, entry in enumerate(list(root.iter(*_ENTRY))):
+        wanted = summaries or number < 5 or entry.find("{*}title") is None
+        texts = []
+        for child in list(entry):
+            name = child.tag.rpartition("}")[2].lower() if isinstance(child.tag, str) else "title"
+            if name in _TEXTS and wanted and not child.get("url"):
+                texts.append((name in ("content", "encoded"), child))
+            elif name not in _READ:
+                entry.remove(child)
+        texts.sort(key=lambda pair: (not (pair[1].text or len(pair[1])), pair[0]))
+        for _, child in texts[1:]:
+            entry.remove(child)
+        for _, child in texts[:1]:
+            if child.get("mode") != "base64":
+                # Markup is dropped here since each escaped bracket costs feedparser a call.
+                plain = tidy(untagged("".join(child.itertext())[:20_000]))[:MAX_SUMMARY]
+                child.clear()
+                child.text = plain.replace("&", "&amp;").replace("<", "&lt;")
+    return etree.tostring(root.getroottree(), encoding="utf-8")
+
+
+def _title(item: Any) -> str:
+    title = str(item.get("title") or "")[: MAX_TITLE * 10]
+    is_html = "html" in (item.get("title_detail") or {}).get("type", "")
+    return tidy(untagged(title) if is_html else title)[:MAX_TITLE]
+
+
+def _link(href: object, base: str) -> str:
+    return (normalise(href, base) or "") if href and isinstance(href, str) else ""
+
+
+def _xml_entry(item: Any, base: str) -> Entry:
+    fields = dict(item)  # FeedParserDict's own look-ups are slow
+    when = fields.get("published_parsed") or fields.get("updated_parsed") or fields.get("created_parsed")
+    link = fields.get("feedburner_origlink") or fields.get("link") or ""
+    if fields.get("guidislink") and not link.startswith(("http", "/")):
+        link = ""
+    return Entry(
+        tidy(str(fields.get("id") or ""))[:1000],
+        _link(link, base),
+        _title(fields),
+        tidy(untagged(str(fields.get("summary") or "")[:20_000]))[:MAX_SUMMARY],
+        max(calendar.timegm(when), 0) if when and 1970 < when[0] < 3000 else 0,
+        any(each.get("rel") == "enclosure" and "audio" in each.get("type", "") for each in fields.get("links", ())),
+        any(name.endswith(("startdate", "dtstart")) for name in fields),
+    )
+
+
+def _parse_json(body: bytes, url: str) -> ParsedFeed | Failure:
+    try:
+        head = msgspec.json.decode(decode(body))
+    except (msgspec.DecodeError, RecursionError):
+        return Failure.NOT_FEED
+    if "jsonfeed.org/version" not in str(head.get("version")) or not isinstance(items := head.get("items"), list):
+        return Failure.NOT_FEED
+    if len(items) > MAX_ENTRIES:
+        return Failure.TOO_LARGE
+    entries = [_json_entry(item, url) for item in items if isinstance(item, dict)]
+    title, home = _field(head, "title")[:MAX_TITLE], _link(head.get("home_page_url"), url)
+    return ParsedFeed("json", title, home, _field(head, "language"), 0, entries)
+
+
+def _field(item: dict[str, Any], name: str) -> str:
+    value = item.get(name)
+    return tidy(str(value)[:20_000]) if isinstance(value, str | int | float) else ""
+
+
+def _json_entry(item: dict[str, Any], base: str) -> Entry:
+    try:
+        when = datetime.fromisoformat(_field(item, "date_published") or _field(item, "date_modified"))
+        published = int(when.replace(tzinfo=when.tzinfo or UTC).timestamp()) if 1970 < when.year < 3000 else 0
+    except ValueError:
+        published = 0
+    summary = _field(item, "summary") or _field(item, "content_text") or tidy(untagged(_field(item, "content_html")))
+    attachments = item.get("attachments")
+    return Entry(
+        _field(item, "id")[:1000],
+        _link(item.get("url"), base),
+        _field(item, "title")[:MAX_TITLE],
+        summary[:MAX_SUMMARY],
+        published,
+        isinstance(attachments, list)
+        and any("audio" in _field(a, "mime_type") for a in attachments if type(a) is dict),
+    )

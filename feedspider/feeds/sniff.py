@@ -1,0 +1,35 @@
+"""Tell from its first bytes what a body is. Servers' content types are too often wrong to go by."""
+
+import re
+from enum import Enum, auto
+
+
+class Body(Enum):
+    XML_FEED = auto()
+    JSON = auto()
+    OPML = auto()
+    HTML = auto()
+    OTHER = auto()
+
+
+_HEAD = 32_000
+_COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.S)
+_ROOT = re.compile(rb"<(?:\w+:)?([a-zA-Z][\w-]*)[\s>/]")
+_FEED_ROOT = re.compile(rb"<\?xml.{0,2000}?<(?:rss|feed|rdf:RDF)[\s>]", re.S)
+_HTML_ROOTS = frozenset(b"html head body title meta link script style div p a h1 table center frameset br b".split())
+
+
+def sniff(body: bytes, content_type: str = "") -> Body:
+    head = body[:_HEAD].replace(b"\0", b"")  # UTF-16 and UTF-32 then read as ASCII
+    if head.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"{"):
+        return Body.JSON
+    match = _ROOT.search(_COMMENT.sub(b"", head) if b"<!--" in head[:2000] else head)
+    root = match[1].lower() if match else b""
+    if root in (b"rss", b"feed") or (root == b"rdf" and b"channel" in head):
+        return Body.XML_FEED
+    if root == b"opml":
+        return Body.OPML
+    if root in (b"br", b"b") and _FEED_ROOT.search(head):  # a PHP warning came first
+        return Body.XML_FEED
+    is_xml = head.lstrip().startswith(b"<?xml")
+    return Body.HTML if root in _HTML_ROOTS or ("html" in content_type and not is_xml) else Body.OTHER

@@ -1,0 +1,1 @@
+"""Reading the site lists and feed lists that people bring."""

@@ -1,0 +1,1 @@
+"""Downloader middleware: reasons not to make a request."""

@@ -1,0 +1,1 @@
+"""Writing for people and for other programs. Text from the web stays text."""

@@ -1,0 +1,88 @@
+"""Rows as OPML, CSV, JSON Lines or plain text."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from feedspider.web.text import printable
+
+FORMATS = ("opml", "csv", "jsonl", "txt")
+# The order in which a feed's groups are tried for its one folder: the most telling first.
+FOLDERS = ("blogspot", "wordpress", "typepad", "edu", "mil", "gov", "news", "org", "com", "custom")
+
+Row = dict[str, Any]
+
+_XML = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
+_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+class Format:
+    def __init__(self, fields: Sequence[str], folders: Sequence[str] = FOLDERS) -> None:
+        self.fields, self.folders = fields, folders
+
+    def folder(self, row: Row) -> str:
+        return ""
+
+    def line(self, row: Row) -> str:
+        raise NotImplementedError
+
+    def document(self, lines: Iterable[tuple[str, str]]) -> Iterator[str]:
+        """`lines` are each with their folder, and in order."""
+        return (line for _, line in lines)
+
+
+class Text(Format):
+    def line(self, row: Row) -> str:
+        if "url" in row:
+            return row["url"] + "\n"
+        return "\t".join(printable(row[name]) for name in ("site", "outcome", "detail")).rstrip() + "\n"
+
+
+class JsonLines(Format):
+    def line(self, row: Row) -> str:
+        return msgspec.json.encode(row).decode() + "\n"
+
+
+class Csv(Format):
+    def line(self, row: Row) -> str:
+        return ",".join([_cell(row.get(name)) for name in self.fields]) + "\r\n"
+
+    def document(self, lines: Iterable[tuple[str, str]]) -> Iterator[str]:
+        yield "\ufeff" + ",".join(self.fields) + "\r\n"  # without the mark, spreadsheets guess another encoding
+        yield from super().document(lines)
+
+
+def _cell(value: object) -> str:
+    if not value or isinstance(value, int):
+        return str(value).lower() if isinstance(value, int) else ""
+    text = printable(" ".join(value) if isinstance(value, list) else str(value)).strip()
+    # Always quoted, since a spreadsheet may split at semicolons too; and never a formula.
+    return ("\"'" if text.startswith(_FORMULA) else '"') + text.replace('"', '""') + '"'
+
+
+class Opml(Format):
+    def folder(self, row: Row) -> str:
+        return next((name for name in self.folders if name in row["groups"]), "other")
+
+    def line(self, row: Row) -> str:
+        title = printable(row["title"] or row["url"]).translate(_XML)
+        optional = {"htmlUrl": row["site_url"], "language": row["language"], "category": ",".join(row["groups"])}
+        more = "".join([f' {name}="{printable(value).translate(_XML)}"' for name, value in optional.items() if value])
+        return (
+            f'      <outline type="rss" text="{title}" title="{title}" xmlUrl="{row["url"].translate(_XML)}"{more}/>\n'
+        )
+
+    def document(self, lines: Iterable[tuple[str, str]]) -> Iterator[str]:
+        yield '<?xml version="1.0" encoding="UTF-8"?>\n<opml version="2.0">\n'
+        yield "  <head><title>feedspider</title></head>\n  <body>\n"
+        current = None
+        for folder, line in lines:
+            if folder != current:
+                yield ("    </outline>\n" if current else "") + f'    <outline text="{folder}" title="{folder}">\n'
+                current = folder
+            yield line
+        yield ("    </outline>\n" if current else "") + "  </body>\n</opml>\n"
+
+
+BY_NAME: dict[str, type[Format]] = {"opml": Opml, "csv": Csv, "jsonl": JsonLines, "txt": Text}

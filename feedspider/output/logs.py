@@ -1,0 +1,41 @@
+"""Logging that costs nothing per request, and cannot be forged by text from the web."""
+
+import logging
+from typing import Any
+
+from scrapy.logformatter import LogFormatter
+
+from feedspider.errors import StoreDown
+from feedspider.output import terminal
+from feedspider.web.text import printable
+
+
+class QuietFormatter(LogFormatter):
+    """Scrapy logs every dropped item as a warning, with its content. Here most items are dropped on purpose."""
+
+    def dropped(self, item: Any, exception: BaseException, response: Any, spider: Any) -> Any:
+        return {
+            "level": logging.DEBUG,
+            "msg": "Dropped %(url)s: %(why)s",
+            "args": {"url": response.url, "why": exception},
+        }
+
+
+def _clean(record: logging.LogRecord) -> bool:
+    if record.exc_info and isinstance(record.exc_info[1], StoreDown):  # the scheduler has said so, once
+        return False
+    record.msg, record.args = "\n    ".join(map(printable, record.getMessage().split("\n"))), None
+    if record.exc_info:
+        record.exc_text = "\n    ".join(
+            map(printable, logging.Formatter().formatException(record.exc_info).split("\n"))
+        )
+    terminal.show_live("")
+    return True
+
+
+def make_safe(logger: logging.Logger) -> None:
+    for handler in logger.handlers:
+        handler.addFilter(_clean)
+    # Scrapy leaves the loggers at DEBUG, and so makes a record of every request only to drop it.
+    logger.setLevel(min((handler.level for handler in logger.handlers), default=logging.WARNING))
+    logging.getLogger("scrapy").setLevel(logging.NOTSET)

@@ -1,0 +1,1 @@
+"""Item pipelines: verify a candidate, then put it in the catalogue once."""

@@ -1,0 +1,125 @@
+"""When to poll a feed next.
+
+For a given number of polls, the mean delay is least when they are spread in proportion to the square root of the
+posting rate. So this estimates the rate hour by hour, and polls when that root has added up to one poll's worth.
+"""
+
+import math
+import struct
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Self
+
+HOUR, DAY = 3600, 86400
+FIRST_WAIT = 30 * 60
+LONGEST_BACKOFF = 7 * DAY
+
+# A feed that posts once an hour is polled this often an hour. benchmarks/schedule.py shows the trade.
+EAGERNESS = 2.0
+MEMORY = 30 * DAY  # how slowly the hours and the weekdays are forgotten
+MOOD = 1 * DAY  # how long a busy or a quiet spell counts
+MOOD_PRIOR = 3.0
+HOUR_PRIOR = 0.12
+DAY_PRIOR = 1.5
+
+REASONS = {
+    "new": "a new feed starts at 30 minutes",
+    "rhythm": "its rhythm of posting",
+    "least": "the shortest wait of its tier",
+    "most": "the longest wait of its tier",
+    "fixed": "the fixed schedule",
+    "hint": "the feed's Cache-Control or ttl",
+    "retry": "the server's Retry-After",
+    "failing": "backing off after failures",
+    "gap": "entries may have been missed between the last two polls",
+    "alias": "a new address has been found for it",
+}
+
+_PACKED = struct.Struct("<II32e")
+
+
+@dataclass
+class Rhythm:
+    """Counts of a feed's entries that fade with time, by hour and by weekday in UTC."""
+
+    since: int  # the start of what is known
+    at: int  # the moment to which the counts have been faded
+    hours: list[float] = field(default_factory=lambda: [0.0] * 24)
+    days: list[float] = field(default_factory=lambda: [0.0] * 7)
+    recent: float = 0.0
+
+    @classmethod
+    def starting(cls, posted: list[int], now: int) -> Self:
+        """From the dates of the entries that a feed holds when it is first seen."""
+        past = [moment for moment in posted if 0 < moment <= now]
+        rhythm = cls(min(past, default=now), now)
+        rhythm.record(past, now)
+        return rhythm
+
+    @classmethod
+    def unpack(cls, packed: bytes) -> Self:
+        since, at, *counts = _PACKED.unpack(packed)
+        return cls(since, at, counts[:24], counts[24:31], counts[31])
+
+    def pack(self) -> bytes:
+        return _PACKED.pack(self.since, self.at, *(min(n, 60_000) for n in (*self.hours, *self.days, self.recent)))
+
+    def record(self, posted: Iterable[int], now: int) -> None:
+        age = max(now - self.at, 0)
+        fade = math.exp(-age / MEMORY)
+        self.hours, self.days = [n * fade for n in self.hours], [n * fade for n in self.days]
+        self.recent, self.at = self.recent * math.exp(-age / MOOD), now
+        for moment in posted:
+            weight = math.exp((moment - now) / MEMORY)
+            self.hours[moment // HOUR % 24] += weight
+            self.days[moment // DAY % 7] += weight
+            self.recent += math.exp((moment - now) / MOOD)
+
+
+def _watched(span: float, memory: float) -> float:
+    """The hours that faded counts stand for."""
+    return memory * -math.expm1(-max(span, HOUR) / memory) / HOUR
+
+
+def natural_wait(rhythm: Rhythm, now: int, longest: int) -> float:
+    total, span, age = sum(rhythm.days), now - rhythm.since, max(now - rhythm.at, 0)
+    rate = (total * math.exp(-age / MEMORY) + 0.3) / _watched(span, MEMORY)
+    hours, days = rhythm.hours, rhythm.days
+    by_day = [(n + DAY_PRIOR) / (total / 7 + DAY_PRIOR) for n in days]
+    expected = rate * _watched(span, MOOD) * (by_day[now // DAY % 7] + by_day[(now - MOOD) // DAY % 7]) / 2
+    rate *= (rhythm.recent * math.exp(-age / MOOD) + MOOD_PRIOR) / (expected + MOOD_PRIOR)
+    moment, owed = now, 1.0
+    while moment < now + longest:
+        hour = moment // HOUR
+        near = 0.7 * hours[hour % 24] + 0.15 * (hours[hour % 24 - 1] + hours[(hour + 1) % 24])
+        by_hour = (near + HOUR_PRIOR) / (total / 24 + HOUR_PRIOR)
+        polls_a_second = EAGERNESS * math.sqrt(rate * by_hour * by_day[hour // 24 % 7]) / HOUR
+        step = (hour + 1) * HOUR - moment
+        if polls_a_second * step >= owed:
+            return moment - now + owed / polls_a_second
+        moment, owed = moment + step, owed - polls_a_second * step
+    return longest
+
+
+def next_wait(
+    rhythm: Rhythm, now: int, bounds: tuple[int, int], *, watched: int, hint: int = 0, luck: float = 0.5
+) -> tuple[int, str]:
+    """Seconds to the next poll, and why. `watched` is the feed's age in the catalogue; `luck`, from 0 to 1, is jitter."""
+    least, most = bounds
+    wait, reason = natural_wait(rhythm, now, most * 2), "rhythm"
+    # A feed leaves the first 30 minutes gradually, so that wrong dates in its entries do little harm.
+    leeway = 1 + watched / (4 * FIRST_WAIT)
+    if (eased := min(max(wait, FIRST_WAIT / leeway), FIRST_WAIT * leeway)) != wait:
+        wait, reason = eased, "new"
+    wait *= 0.95 + 0.1 * luck
+    if hint > wait:
+        wait, reason = hint, "hint"
+    # At a bound the jitter points inward, or feeds that were added together would stay together.
+    inward = min(most - least, 0.05 * (least if wait <= least else most)) * luck
+    if wait <= least:
+        return round(least + inward), "least"
+    return (round(most - inward), "most") if wait >= most else (round(wait), reason)
+
+
+def backoff(failures: int, least: int, luck: float) -> int:
+    return round(min(min(least, FIRST_WAIT) * 2 ** min(failures - 1, 20), LONGEST_BACKOFF) * (1 + 0.1 * luck))

@@ -1,0 +1,1 @@
+"""One spider per group, and those behind find, worker, add and poll."""

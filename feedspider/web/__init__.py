@@ -1,0 +1,1 @@
+"""What an address means: its normal form, site, lane, platform and groups. No I/O."""

@@ -1,0 +1,34 @@
+"""Bytes and markup to plain text."""
+
+import html
+import re
+
+import chardet
+
+_TAG = re.compile(r"</?[a-zA-Z!][^<>]*>")
+_REFERENCE = re.compile(r"&#?\w{1,32};")
+# Control characters, lone surrogates, and the overrides that reorder the text around them.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def decode(data: bytes) -> str:
+    encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    return data.decode(encoding or "utf-8", "replace")
+
+
+def printable(text: str) -> str:
+    """One line that is safe on a terminal and legal in XML."""
+    return text if text.isprintable() else _UNPRINTABLE.sub(" ", text)
+
+
+def tidy(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def untagged(markup: str) -> str:
+    return unescaped(_TAG.sub(" ", markup))
+
+
+def unescaped(text: str) -> str:
+    """Only references that end in a semicolon count, or the "&reg" of "?a=1&region=2" would be one."""
+    return _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text) if "&" in text else text

@@ -1,0 +1,48 @@
+"""The one written form of a URL."""
+
+import re
+
+import can_ada
+
+MAX_LENGTH = 2000
+
+# Parameters that name the visitor or the campaign, never the resource.
+_NOISE = re.compile(
+    r"(?:utm_\w+|fbclid|gclid|msclkid|srsltid|igshid|mc_[ce]id|_ga|_gl|_hs\w+|pk_(?:campaign|kwd)"
+    r"|phpsessid|jsessionid|aspsessionid\w*|session_?id|cfid|cftoken)(?:=|$)"
+    r"|s(?:id)?=[0-9a-f]{32}$",
+    re.I,
+)
+_PATH_SESSION = re.compile(r";jsessionid=[^/?;]*|/\([A-Z]\([a-z0-9]{24}\)\)(?=/)", re.I)
+_PLAIN_ORIGIN = re.compile(r"https?://(?:(?:[a-z0-9_-]{1,63}\.){0,20}[a-z0-9_-]{1,63}|\[[0-9a-f:]+\])(?::\d+)?/")
+_ROOT_DOT = re.compile(r"^(https?://[^/:]+)\.(?=[:/])")
+
+
+def normalise(href: str, base: str | None = None) -> str | None:
+    """The absolute http(s) URL that `href` names, or None. URLs with a user name or password give None."""
+    try:
+        url: str = (can_ada.parse(base) + href if base else can_ada.parse(href)).href
+    except (ValueError, TypeError):  # TypeError: a lone surrogate
+        return None
+    url = url.partition("#")[0]
+    if not _PLAIN_ORIGIN.match(url) and not _PLAIN_ORIGIN.match(url := _ROOT_DOT.sub(r"\1", url)):
+        return None
+    if ";" in url or "(" in url:
+        url = can_ada.parse(_PATH_SESSION.sub("", url)).href
+    if "?" in url:
+        url, _, query = url.partition("?")
+        if kept := "&".join(pair for pair in query.split("&") if pair and not _NOISE.match(pair)):
+            url += "?" + kept
+    return url if len(url) <= MAX_LENGTH else None
+
+
+def split(url: str) -> tuple[str, str]:
+    """The origin of a normalised URL, and its path with the query."""
+    slash = url.index("/", 8)
+    return url[:slash], url[slash:]
+
+
+def host_of(url: str) -> str:
+    """The host of a normalised URL or origin, without the port."""
+    authority = url.split("/", 3)[2]
+    return authority[: authority.index("]") + 1] if authority[0] == "[" else authority.partition(":")[0]
