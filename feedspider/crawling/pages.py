@@ -58,6 +58,10 @@ def is_start(ack: Ack) -> bool:
 def failed(ack: Ack, reply: Reply, failure: Failure) -> None:
     lease = ack.lease
     facts, tries = lease.facts, lease.job.tries + 1
+    no_front_page = failure is Failure.MISSING and not facts.read and split(reply.url)[1] == "/"
+    if no_front_page and _try_another_origin(ack, failure):  # https is often left to a server's default site
+        ack.keep = True
+        return
     if failure not in _ABOUT_THE_SITE:
         mark_done(ack)
         ack.charge = reply.requested

@@ -34,7 +34,7 @@ def declared_feeds(page: Markup, link_header: str, keep_narrow: bool) -> list[Ca
         url = href and (unwrap(href) or normalise(href, page.base if way is Way.LINK_TAG else page.url))
         if url and _is_feed(url, tag):
             # WordPress offers a post's comments at the post's address plus /feed/, after the blog's own feeds.
-            own = url.rstrip("/") == page.url.rstrip("/") + "/feed"
+            own = url.rstrip("/").endswith("/feed") and not url.rstrip("/").endswith("/comments/feed")
             per_post = own and bool(wide) and _COMMENTS.search(tag.get("title", ""))
             (narrow if per_post or is_narrow(url) else wide).append(Candidate(url, way))
     return wide or (narrow[:1] if keep_narrow else [])

@@ -32,7 +32,9 @@ def add_guesses(finds: Finds, page: Markup, place: Place, first: bool, declares:
         usual = [Candidate(each + feed, Way.PLATFORM) for each in roots for feed in platform.feeds]
         (finds.candidates if first and not declares and not folder else finds.guesses).extend(usual)
     if not place.platform:
-        finds.guesses += [Candidate(each + feed, Way.GUESS) for each in roots for feed in USUAL]
+        finds.guesses += [
+            Candidate(each + feed, Way.GUESS) for each in roots for feed in USUAL[: None if each == root else 4]
+        ]
 
 
 def _blog_folder(path: str, hosted: Platform | None) -> str:

@@ -34,7 +34,7 @@ _WRITTEN_HINT = re.compile(
 _WRITTEN = re.compile(r"(?:https?|feed)://[^\s<>\"'“”‘’«»（）、。]{4,500}")
 # "RSS" in the text or the class of what comes just before a link, with no block ending in between.
 _AFTER_RSS = re.compile(
-    rb"rss(?<![a-z]rss)(?:(?!</(?:a|li|p|div|tr|h\d|title|ul)>|<a\s|<link|<li[ >]|href=).){0,120}"
+    rb"rss(?<![a-z=/.]rss)(?:(?!</(?:a|li|p|div|tr|h\d|title|ul)>|<a\s|<link|<li[ >]|href=).){0,120}"
     rb"<a\s[^>]{0,200}?href=[\"']?([^\"'\s>]{1,500})",
     re.S,
 )
@@ -54,7 +54,7 @@ class Markup:
 
     def __post_init__(self) -> None:
         item, navigation = _PAGE.extract_with_navigation(self.body, self.url, self.charset)
-        self.base = normalise(navigation.base_url) or self.url
+        self.base = normalise(navigation.base_url or self.url) or self.url
         refresh = navigation.meta_refresh
         self.refresh = normalise(refresh.url) if refresh and refresh.url and refresh.delay <= 10 else None
         self.anchors: list[tuple[str, str]] = list(zip(item.value("hrefs"), item.value("anchors"), strict=False))

@@ -137,6 +137,8 @@ def _read_anchors(finds: Finds, page: Markup, place: Place, anchors: Anchors) ->
                 finds.links.append(Link(url, scoring.LISTING - (0 if says_feed else 250), to_feeds=True))
             else:
                 finds.candidates.append(Candidate(url, Way.ANCHOR, _family(url)))
+                if look is Look.PAGE:
+                    finds.links.append(Link(origin + "/", scoring.HOME))
         elif target.platform and target.site != place.site:
             blog = path.split("/")[1] if target.platform.folders else ""
             finds.links.append(Link(f"{origin}/{blog}/" if blog.isalnum() else f"{origin}/", scoring.HOME))

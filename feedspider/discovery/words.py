@@ -55,7 +55,7 @@ WORDS = {
 }
 
 # Names of a folder that holds a blog.
-BLOG_FOLDERS = frozenset(["blog", "blogs", "weblog", "journal", "posts", "blogue", "bitacora"])
+BLOG_FOLDERS = frozenset("blog blogs weblog journal blogue bitacora".split())
 
 # How a feed of comments is titled.
 COMMENTS = (

@@ -75,6 +75,9 @@ class _Transfer:
             return None
         if not self.cut:
             self.refusal = self._refusal()
+        if self.refusal:  # give the memory back at once
+            self.chunks.clear()
+            self.size = 0
         return -1 if self.cut or self.refusal else None
 
     def _refusal(self) -> Failure | None:
@@ -88,7 +91,8 @@ class _Transfer:
         if self.size > self.limit:
             return Failure.TOO_LARGE
         # The oldest may always go on, so that one of them ends.
-        crowded = large[0] is not self and sum(each.size for each in large) > _LARGE_BODIES_BUDGET
+        oldest = next(each for each in large if each.size)
+        crowded = oldest is not self and sum(each.size for each in large) > _LARGE_BODIES_BUDGET
         return Failure.CROWDED if crowded and self.size > 4 * _SNIFF_AT else None
 
 

@@ -15,7 +15,7 @@ from typing import Any, TypeVar
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
-from feedspider.config import checked, count
+from feedspider.config import checked, count, seconds
 from feedspider.errors import FeedspiderError
 from feedspider.output import terminal
 from feedspider.output.logs import make_safe
@@ -26,6 +26,12 @@ S = TypeVar("S", bound=FrontierSpider)
 
 
 def run_spider(settings: Settings, spider_class: type[S], **arguments: Any) -> S:
+    for name in (name for name in settings if name.startswith("CLOSESPIDER_")):
+        checked(
+            name,
+            settings[name],
+            seconds if name == "CLOSESPIDER_TIMEOUT" else lambda value: str(value) == "0" or count(value),
+        )
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(spider_class)
     make_safe(logging.getLogger())
@@ -37,6 +43,10 @@ def run_spider(settings: Settings, spider_class: type[S], **arguments: Any) -> S
     assert isinstance(spider, spider_class)
     if spider.run.error:
         raise spider.run.error
+    if broken := spider.run.totals["set aside"]:
+        raise FeedspiderError(
+            f"{terminal.plural(broken, 'job')} set aside after the errors above; see `requeue --list`"
+        )
     if spider.run.totals[f"error {Failure.DNS}"] and not spider.run.network.witnesses:
         raise FeedspiderError("no name could be resolved: the network is down or the names are wrong; nothing is lost")
     return spider

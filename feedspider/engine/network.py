@@ -37,31 +37,34 @@ class Network:
         self.down_since = self.down_since or time.monotonic()
 
     async def is_down(self, url: str) -> bool:
-        """Ask after `url` has failed. The network is up if anything else answers, or can be connected to, after that."""
-        failed = time.monotonic()
+        """Ask after `url` has failed. The network is up if another host has just answered, or can be connected to."""
         others = [origin for origin in self.witnesses.values() if host_of(origin) != host_of(url)]
-        if not others:
-            return await _has_no_route(host_of(url))
-        await asyncio.sleep(0.2)
-        async with self._probing:
-            if self._last_answer < failed and self._last_probe < failed:
-                await asyncio.sleep(self._last_probe + _PROBE_GAP - time.monotonic())
-                self._last_probe = time.monotonic()
-                await self._probe(others)
-        return self._last_answer < failed and self.down_since is not None
+        if others and await self._is_down_since(time.monotonic() - _PROBE_GAP, others):
+            return True
+        if not await _has_no_route(host_of(url)):
+            return False
+        # The outage may have begun within that last second, or only this name's servers may be failing.
+        asked = time.monotonic()
+        await asyncio.sleep(_PROBE_GAP)
+        return not others or await self._is_down_since(asked, others)
 
-    async def _probe(self, origins: list[str]) -> None:
-        for origin in reversed(origins):
-            if self._last_answer > self._last_probe or await self._can_connect(origin):
-                self.down_since = None
-                return
-        self.went_down()
+    async def _is_down_since(self, moment: float, witnesses: list[str]) -> bool:
+        async with self._probing:
+            if max(self._last_answer, self._last_probe) < moment:
+                for origin in reversed(witnesses):
+                    if self._last_answer > moment or await self._can_connect(origin):
+                        self.down_since = None
+                        break
+                else:
+                    self.went_down()
+                self._last_probe = time.monotonic()
+        return self.down_since is not None
 
 
 async def _has_no_route(host: str) -> bool:
     """All that can be known without a witness: the resolver does not answer, or the kernel has no way out."""
     try:
-        found = await asyncio.get_running_loop().getaddrinfo(host.strip("[]"), 80, socket.AF_INET, socket.SOCK_DGRAM)
+        found = await asyncio.get_running_loop().getaddrinfo(host.strip("[]"), 80, family=socket.AF_INET)
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as unsent:
             unsent.connect(found[0][4])  # only consults the routing table
     except OSError as error:

@@ -8,7 +8,7 @@ from typing import ParamSpec, TypeVar
 from scrapy.crawler import Crawler
 
 from feedspider.engine.network import Network
-from feedspider.errors import FeedspiderError, StoreDown, WrongCall
+from feedspider.errors import StoreDown, WrongCall
 from feedspider.store.connection import Store
 from feedspider.store.frontier import Frontier
 from feedspider.web import groups
@@ -33,7 +33,7 @@ class Run:
         self.unsaved: Counter[str] = Counter()  # not yet added to the store's counters
         self.sites: set[str] = set()
         self.latest_find = ""
-        self.error: FeedspiderError | None = None  # why it gave up
+        self.error: BaseException | None = None  # why it gave up
         self.stopping = False
         self.outage: StoreDown | None = None
         self.held: dict[str, Lease] = {}

@@ -73,13 +73,13 @@ class FrontierScheduler(Scheduler):
 
     def _pump_ended(self, task: asyncio.Task[None]) -> None:
         if not task.cancelled() and (error := task.exception()):
-            if not isinstance(error, FeedspiderError):
+            if not isinstance(error, FeedspiderError | BrokenPipeError):
                 logger.error("The scheduler failed", exc_info=error)
                 error = FeedspiderError(f"internal error: {error!r}")
             self._close(error)
 
-    def _close(self, error: FeedspiderError | None = None) -> None:
-        self._run.error, self._run.stopping = error, True
+    def _close(self, error: BaseException | None = None) -> None:
+        self._run.error, self._run.stopping = self._run.error or error, True
         closing = self._crawler.engine.close_spider_async(
             reason="failed" if error else "finished", mode="fast", error=bool(error)
         )

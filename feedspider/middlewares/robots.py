@@ -31,7 +31,8 @@ class RobotsMiddleware:
     async def process_request(self, request: LeasedRequest) -> LeasedResponse | None:
         job, feed = request.job, request.lease.feed
         if job.kind is Kind.ROBOTS:
-            return self._aim(request, job.url)
+            self._aim(request, job.url)
+            return None
         if job.found_by == Way.HAND or (job.feed and feed and feed.by_hand):  # fetched as a feed reader would
             return None
         origin = split(job.url)[0]
@@ -45,7 +46,8 @@ class RobotsMiddleware:
                     await self._run.patiently(self._shared.forget, origin)
                 return request.decline(known.failure, 0 if job.kind is Kind.PAGE else known.seconds_left)
             if known.rules is None:
-                return self._aim(request, origin + "/robots.txt")
+                self._aim(request, origin + "/robots.txt")
+                return None
             rules = robots.Rules(known.rules)
             self._local[origin] = rules, time.monotonic() + known.seconds_left, len(known.rules) + 400
         if not rules.allow(job.url):

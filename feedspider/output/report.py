@@ -114,10 +114,11 @@ GROUP_HEADINGS = (
 )
 
 
-def group_rows(report: dict[str, Any]) -> list[tuple[object, ...]]:
-    def percent(value: float | None) -> str:
-        return "-" if value is None else f"{value:.0%}"
+def percent(value: float | None) -> str:
+    return "-" if value is None else f"{value:.0%}"
 
+
+def group_rows(report: dict[str, Any]) -> list[tuple[object, ...]]:
     return [
         (
             *(name, row["feeds"], row["sites_visited"]),

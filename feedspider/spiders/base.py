@@ -70,8 +70,8 @@ class FrontierSpider(Spider):
         return iter(())
 
     async def start(self) -> AsyncIterator[Any]:
-        for request in ():  # the frontier supplies them all
-            yield request
+        return  # the frontier supplies every request
+        yield
 
     def request_for(self, ack: Ack) -> LeasedRequest:
         request = LeasedRequest(ack)
@@ -198,4 +198,5 @@ class FrontierSpider(Spider):
     def _give_up(self, ack: Ack, failure: Caught) -> None:
         """A job that meets a fault in this code is set aside, or it would meet it again and again."""
         innocent = bool(failure.check(StoreDown))  # type: ignore[no-untyped-call]
+        self.run.totals["set aside"] += not innocent
         self.run.finish(Ack(ack.lease, rest=self.run.config.delay, keep=innocent, set_aside=not innocent))

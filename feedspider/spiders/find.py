@@ -22,4 +22,12 @@ class FindSpider(CrawlingSpider):
         self.crawler.signals.connect(self._found, signals.item_scraped)
 
     def _found(self, item: dict[str, Any]) -> None:
-        self._on_feed(item)
+        try:
+            self._on_feed(item)
+        except BrokenPipeError as error:  # the reader has had enough
+            self.run.error = error
+
+    def tend(self, last: bool = False) -> None:
+        super().tend(last)
+        if self.run.error and not last:
+            raise self.run.error

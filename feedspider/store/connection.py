@@ -50,7 +50,11 @@ class Store:
 
     def _client(self, settings: BaseSettings) -> redis.Redis:
         # Scripts are not sent again behind our back, and a server that hangs is noticed soon.
-        options = {"socket_timeout": 10, "socket_connect_timeout": 3, "retry_on_timeout": False, "protocol": 2}
+        options: dict[str, Any] = {
+            "socket_timeout": 10,
+            "socket_connect_timeout": 3,
+            "protocol": 2,
+        }
         options |= settings.getdict("REDIS_PARAMS") | {"decode_responses": False, "retry": Retry(NoBackoff(), 0)}
         if self.is_embedded:
             path = embedded.ensure_running(self.config.data_dir, self.config.linger)

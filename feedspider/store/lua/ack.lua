@@ -46,7 +46,9 @@ local function store_results()
   if a.heir then add_seed(a.heir, a.limits, call('EXISTS', P .. 'scope:' .. a.view) == 1 and a.view or '') end
 end
 
-if holder or call('ZSCORE', queue, a.member) then store_results() end
+-- A link can be dropped as one of its site's worst while it is being fetched.
+local dropped = holder and a.queue == owner and call('SISMEMBER', P .. 'done:' .. owner, mark(path_of(a.member))) == 0
+if dropped or call('ZSCORE', queue, a.member) then store_results() end
 call('HDEL', P .. 'strikes', mark(a.queue .. a.member))
 if a.slow then call('SET', P .. 'slow:' .. a.site.name, 1, 'PX', a.slow) end
 if a.hold then

@@ -1,0 +1,72 @@
+"""Sets the project up in .venv, and runs one job. It needs nothing but Python 3.11 or later.
+
+python3 run.py crawl [GROUP [SECONDS]]   crawl (edu, for 120 seconds), and write feeds.opml
+python3 run.py demo                      try it out on a made-up web on this machine
+python3 run.py test [PYTEST OPTIONS]     run the tests
+python3 run.py lint                      run ruff and mypy
+python3 run.py bench [OPTIONS]           run the benchmarks
+python3 run.py setup                     only install
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV = ROOT / ".venv"
+
+
+def call(*command: object, cwd: Path = ROOT) -> None:
+    """Run one of .venv's programs, and end here if it fails."""
+    path = f"{VENV / 'bin'}{os.pathsep}{os.environ.get('PATH', '')}"
+    child = subprocess.Popen(
+        [VENV / "bin" / str(command[0]), *map(str, command[1:])], cwd=cwd, env=os.environ | {"PATH": path}
+    )
+    while child.poll() is None:
+        try:
+            child.wait()
+        except KeyboardInterrupt:  # the child has had it too, and stops in its own way
+            continue
+    if child.returncode:
+        sys.exit(child.returncode)
+
+
+def install(extra: str) -> None:
+    """Only when pyproject.toml has changed, so that later runs need no network."""
+    stamp = VENV / f".{extra}-{hashlib.sha256((ROOT / 'pyproject.toml').read_bytes()).hexdigest()[:12]}"
+    if stamp.exists():
+        return
+    print(f"Installing into {VENV} ...", file=sys.stderr)
+    if not (VENV / "bin" / "pip").exists() and subprocess.run([sys.executable, "-m", "venv", VENV]).returncode:
+        sys.exit("This Python cannot make a virtual environment. On Debian and Ubuntu, install python3-venv.")
+    call("python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check", "--editable", f".[{extra}]")
+    stamp.touch()
+
+
+def main(job: str = "", *options: str) -> None:
+    if job not in ("crawl", "demo", "test", "lint", "bench", "setup"):
+        sys.exit(__doc__)
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("feedspider needs Python 3.11 or later.")
+    install("dev" if job in ("lint", "bench") else "test")
+    if job == "crawl":
+        group, seconds = (*options, *("edu", "120")[len(options) :])[:2]
+        call("feedspider", "crawl", group, "-s", f"CLOSESPIDER_TIMEOUT={seconds}", cwd=Path.cwd())
+        call("feedspider", "export", "-o", "feeds.opml", cwd=Path.cwd())
+        print(f"To get the feedspider command: . {VENV / 'bin' / 'activate'}", file=sys.stderr)
+    elif job == "demo":
+        call("python", "-m", "tests.localweb", ROOT / "demo")
+    elif job == "test":
+        call("python", "-m", "pytest", "-n", min(2 * (os.cpu_count() or 1), 8), *options)
+    elif job == "lint":
+        call("ruff", "check")
+        call("ruff", "format", "--check")
+        call("mypy")
+    elif job == "bench":
+        call("python", "-m", "benchmarks", *options)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
