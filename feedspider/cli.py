@@ -1,7 +1,10 @@
 """The `feedspider` command: Scrapy's command line, with this project's settings, from any folder."""
 
+import cProfile
+import gc
 import os
 import sys
+from contextlib import nullcontext
 from importlib import import_module
 from pathlib import Path
 
@@ -45,6 +48,34 @@ def main() -> None:
         print(f"feedspider: there is no command {name!r}; the commands are {', '.join(COMMANDS)}", file=sys.stderr)
         sys.exit(2)
     _choose_settings()
-    from scrapy.cmdline import execute
+    if name in SCRAPY_COMMANDS:
+        from scrapy.cmdline import execute
 
-    execute()
+        execute()
+    sys.exit(_run(name, sys.argv[2:]))
+
+
+def _run(name: str, arguments: list[str]) -> int:
+    """As Scrapy would, but without importing every other command: start-up is most of a short command's time."""
+    gc.disable()
+    from scrapy.cmdline import ScrapyArgumentParser
+    from scrapy.exceptions import UsageError
+    from scrapy.utils.project import get_project_settings
+
+    command = import_module(f"feedspider.commands.{name}").Command()
+    command.settings = get_project_settings()
+    gc.freeze()
+    gc.enable()
+    usage, description = f"feedspider {name} {command.syntax()}", command.long_desc()
+    command.add_options(parser := ScrapyArgumentParser(usage=usage, description=description))
+    options, rest = parser.parse_known_args(arguments)
+    try:
+        command.process_options(rest, options)
+    except UsageError as error:
+        parser.error(str(error))
+    with cProfile.Profile() if options.profile else nullcontext() as profile:
+        command.run(rest, options)
+    if profile:
+        profile.dump_stats(options.profile)
+    gc.freeze()  # or Python looks through every object once more as it exits
+    return int(command.exitcode)

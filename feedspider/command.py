@@ -44,7 +44,6 @@ class Command(ScrapyCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         parser.formatter_class = _Help
-        parser.usage = (parser.usage or "").replace("scrapy", program(), 1)
         parser.error = self._refuse  # type: ignore[method-assign]
         self.add_own_options(parser)
         super().add_options(parser)

@@ -145,7 +145,9 @@ def _read_anchors(finds: Finds, page: Markup, place: Place, anchors: Anchors) ->
         elif path == "/":
             finds.links.append(Link(url, scoring.HOME))
         elif not scoring.is_trap(path):
-            label = untagged(element[:1500]).strip().lower() or " ".join(_TOOLTIP.findall(element[:1500])[:1]).lower()
+            label = (
+                untagged(element[:1500]).strip()[:100].lower() or " ".join(_TOOLTIP.findall(element[:1500])[:1]).lower()
+            )
             points = scoring.score(path, label)
             if place.platform and target.site == place.site and not _worth_on_a_blog(path, points):
                 continue

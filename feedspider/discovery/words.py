@@ -76,6 +76,7 @@ def _lead_of_token(token: str) -> Lead:
     return _WHOLE.get(token) or next(stems, Lead.NONE)
 
 
+@lru_cache(maxsize=20_000)
 def lead_of(text: str) -> Lead:
     """The best lead among the words of lower-case `text`. A sentence has none: it is a headline, not a label."""
     tokens = _TOKEN.findall(text)

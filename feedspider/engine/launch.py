@@ -1,6 +1,5 @@
 """Run a spider in this process, or in several that are kept alive."""
 
-import logging
 import multiprocessing
 import os
 import signal
@@ -12,6 +11,7 @@ from multiprocessing.connection import wait
 from multiprocessing.process import BaseProcess
 from typing import Any, TypeVar
 
+from scrapy import signals
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
@@ -32,9 +32,10 @@ def run_spider(settings: Settings, spider_class: type[S], **arguments: Any) -> S
             settings[name],
             seconds if name == "CLOSESPIDER_TIMEOUT" else lambda value: str(value) == "0" or count(value),
         )
+    settings.set("SPIDER_MODULES", [], "cmdline")  # or Scrapy would import every spider
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(spider_class)
-    make_safe(logging.getLogger())
+    crawler.signals.connect(make_safe, signals.spider_opened)  # Scrapy replaces its handler until then
     task = process.crawl(crawler, **arguments)
     process.start()
     if not task.cancelled() and (error := task.exception()):

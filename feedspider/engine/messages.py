@@ -12,7 +12,7 @@ class LeasedRequest(Request):
 
     def __init__(self, ack: Ack) -> None:
         job = ack.lease.job
-        super().__init__(job.url or f"https://{job.site}/", dont_filter=True)
+        super().__init__(job.url or f"https://{job.site}/", dont_filter=True, meta={"verbatim_url": True})
         self.ack, self.lease, self.job = ack, ack.lease, job
         self.target, self.verb = job.url, job.method
         self.conditions: dict[str, str] = {}

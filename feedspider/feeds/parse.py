@@ -59,7 +59,7 @@ class ParsedFeed:
 
 
 def parse_feed(body: bytes, url: str, summaries: bool = True) -> ParsedFeed | Failure:
-    """Without `summaries`, only the first few entries get theirs: enough to tell the language."""
+    """Without `summaries`, only those are read that it takes to tell an entry, or the language."""
     kind = sniff(body)
     if kind is not Body.JSON and kind is not Body.XML_FEED:
         return Failure.NOT_FEED
@@ -113,8 +113,9 @@ def _pruned(text: str, summaries: bool) -> bytes:
         root = etree.fromstring(data, parser)
     except etree.XMLSyntaxError:
         return _BAD_REFERENCE.sub("", text).encode() if len(data) <= _LARGE else b""
+    samples = 0 if root.find("{*}channel/{*}language") is not None else 5
     for number, entry in enumerate(list(root.iter(*_ENTRY))):
-        wanted = summaries or number < 5 or entry.find("{*}title") is None
+        wanted = summaries or number < samples or entry.find("{*}title") is None
         texts = []
         for child in list(entry):
             name = child.tag.rpartition("}")[2].lower() if isinstance(child.tag, str) else "title"

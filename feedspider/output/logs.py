@@ -33,7 +33,8 @@ def _clean(record: logging.LogRecord) -> bool:
     return True
 
 
-def make_safe(logger: logging.Logger) -> None:
+def make_safe() -> None:
+    logger = logging.getLogger()
     for handler in logger.handlers:
         handler.addFilter(_clean)
     # Scrapy leaves the loggers at DEBUG, and so makes a record of every request only to drop it.

@@ -3,8 +3,6 @@
 import html
 import re
 
-import chardet
-
 _ASCII = b"\t\r\n" + bytes(range(32, 127))
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]*>")
 _REFERENCE = re.compile(r"&#?\w{1,32};")
@@ -13,8 +11,10 @@ _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\
 
 
 def decode(data: bytes) -> str:
+    import chardet  # slow to import, and a run that only meets 304s never needs it
+
     # It is shown no more than it needs, since one stray byte anywhere in that would rule out the true encoding.
-    window = len(data) - len(data.lstrip(_ASCII)) + 2000
+    window = 2000 + (0 if data.isascii() else len(data) - len(data.lstrip(_ASCII)))
     encoding = chardet.detect(data, max_bytes=window, prefer_superset=True)["encoding"]
     return data.decode(encoding or "utf-8", "replace")
 
