@@ -30,7 +30,7 @@ _ENTRY = ("{*}item", "{*}entry")
 _TEXTS = frozenset({"description", "summary", "content", "encoded"})
 _READ = frozenset(
     """
-    title link guid id origlink enclosure pubdate published issued date updated modified created language ttl
+    item entry title link guid id origlink enclosure pubdate published issued date updated modified created language ttl
     startdate dtstart
     """.split()
 )

@@ -15,12 +15,10 @@ FIRST_WAIT = 30 * 60
 LONGEST_BACKOFF = 7 * DAY
 
 # A feed that posts once an hour is polled this often an hour. benchmarks/schedule.py shows the trade.
-EAGERNESS = 2.0
+EAGERNESS = 1.62
 MEMORY = 30 * DAY  # how slowly the hours and the weekdays are forgotten
-MOOD = 1 * DAY  # how long a busy or a quiet spell counts
-MOOD_PRIOR = 3.0
-HOUR_PRIOR = 0.12
-DAY_PRIOR = 1.5
+HOUR_PRIOR = 0.12  # entries that each hour and each weekday is given, so that none is ever thought silent
+DAY_PRIOR = 1.0
 
 REASONS = {
     "new": "a new feed starts at 30 minutes",
@@ -35,7 +33,7 @@ REASONS = {
     "alias": "a new address has been found for it",
 }
 
-_PACKED = struct.Struct("<II32e")
+_PACKED = struct.Struct("<II31e")
 
 
 @dataclass
@@ -46,7 +44,6 @@ class Rhythm:
     at: int  # the moment to which the counts have been faded
     hours: list[float] = field(default_factory=lambda: [0.0] * 24)
     days: list[float] = field(default_factory=lambda: [0.0] * 7)
-    recent: float = 0.0
 
     @classmethod
     def starting(cls, posted: list[int], now: int) -> Self:
@@ -59,35 +56,27 @@ class Rhythm:
     @classmethod
     def unpack(cls, packed: bytes) -> Self:
         since, at, *counts = _PACKED.unpack(packed)
-        return cls(since, at, counts[:24], counts[24:31], counts[31])
+        return cls(since, at, counts[:24], counts[24:])
 
     def pack(self) -> bytes:
-        return _PACKED.pack(self.since, self.at, *(min(n, 60_000) for n in (*self.hours, *self.days, self.recent)))
+        return _PACKED.pack(self.since, self.at, *(min(n, 60_000) for n in (*self.hours, *self.days)))
 
     def record(self, posted: Iterable[int], now: int) -> None:
-        age = max(now - self.at, 0)
-        fade = math.exp(-age / MEMORY)
+        fade = math.exp(-max(now - self.at, 0) / MEMORY)
         self.hours, self.days = [n * fade for n in self.hours], [n * fade for n in self.days]
-        self.recent, self.at = self.recent * math.exp(-age / MOOD), now
+        self.at = now
         for moment in posted:
             weight = math.exp((moment - now) / MEMORY)
             self.hours[moment // HOUR % 24] += weight
             self.days[moment // DAY % 7] += weight
-            self.recent += math.exp((moment - now) / MOOD)
-
-
-def _watched(span: float, memory: float) -> float:
-    """The hours that faded counts stand for."""
-    return memory * -math.expm1(-max(span, HOUR) / memory) / HOUR
 
 
 def natural_wait(rhythm: Rhythm, now: int, longest: int) -> float:
     total, span, age = sum(rhythm.days), now - rhythm.since, max(now - rhythm.at, 0)
-    rate = (total * math.exp(-age / MEMORY) + 0.3) / _watched(span, MEMORY)
+    hours_watched = MEMORY * -math.expm1(-max(span, HOUR) / MEMORY) / HOUR  # faded as the counts are
+    rate = (total * math.exp(-age / MEMORY) + 0.3) / hours_watched
     hours, days = rhythm.hours, rhythm.days
     by_day = [(n + DAY_PRIOR) / (total / 7 + DAY_PRIOR) for n in days]
-    expected = rate * _watched(span, MOOD) * (by_day[now // DAY % 7] + by_day[(now - MOOD) // DAY % 7]) / 2
-    rate *= (rhythm.recent * math.exp(-age / MOOD) + MOOD_PRIOR) / (expected + MOOD_PRIOR)
     moment, owed = now, 1.0
     while moment < now + longest:
         hour = moment // HOUR

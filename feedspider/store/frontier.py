@@ -77,7 +77,7 @@ class Frontier:
         view.id = xxh3_64_hexdigest(_encode([view, scope, self._store.config.platform_lanes]))
         now = self._store.now()
         for idle in self._store.call("ZRANGEBYSCORE", self._prefix + "views", 0, now - _IDLE_VIEW_SECONDS):
-            self._drop_view(idle.decode())
+            self.drop_view(idle.decode())
         self.keep_view(view)
         self._store.call("HDEL", self._prefix + "meta", "link_limit")
         if view.scoped and not view.hubs:  # adding its seeds touches all that it covers, so older changes do not matter
@@ -87,7 +87,7 @@ class Frontier:
     def keep_view(self, view: View) -> None:
         self._store.call("ZADD", self._prefix + "views", self._store.now(), view.id)
 
-    def _drop_view(self, view: str) -> None:
+    def drop_view(self, view: str) -> None:
         prefix, lanes = self._prefix, f"{self._prefix}lanes:{view}"
         self._store.call("HDEL", prefix + "cursors", view)
         for page in self._store.scan("ZSCAN", lanes):

@@ -3,6 +3,8 @@
 import html
 import re
 
+from w3lib.encoding import resolve_encoding
+
 _ASCII = b"\t\r\n" + bytes(range(32, 127))
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]*>")
 _REFERENCE = re.compile(r"&#?\w{1,32};")
@@ -15,7 +17,7 @@ def decode(data: bytes) -> str:
 
     # It is shown no more than it needs, since one stray byte anywhere in that would rule out the true encoding.
     window = 2000 + (0 if data.isascii() else len(data) - len(data.lstrip(_ASCII)))
-    encoding = chardet.detect(data, max_bytes=window, prefer_superset=True)["encoding"]
+    encoding = resolve_encoding(chardet.detect(data, max_bytes=window)["encoding"] or "utf-8")
     return data.decode(encoding or "utf-8", "replace")
 
 
