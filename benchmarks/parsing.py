@@ -52,7 +52,8 @@ def run(lab):
     differing = [
         path.name
         for path, mine, other in zip(files, ours, theirs, strict=True)
-        if (mine.title, sorted((e.title, e.id, e.url, e.published) for e in mine.entries)) != theirs_as_ours(other)
+        if (mine.title, sorted((e.title, e.id, e.url.partition("#")[0], e.published) for e in mine.entries))
+        != theirs_as_ours(other)
     ]
     yield f"{len(files)} XML feeds: {our_time:.1f} ms against {their_time:.1f} ms, {their_time / our_time:.1f} times as fast"
     yield f"files whose titles, ids, links or dates differ: {len(differing)} {' '.join(differing)}"

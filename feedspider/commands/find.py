@@ -33,13 +33,13 @@ class Command(command.Command):
         from feedspider.config import checked, count
         from feedspider.engine.launch import run_spider
         from feedspider.feeds.record import FIELDS
-        from feedspider.lists.seeds import Seed, read_seeds
+        from feedspider.lists.seeds import read_seeds
         from feedspider.output.files import format_name, replacing, write_sorted
         from feedspider.output.formats import BY_NAME
         from feedspider.spiders.find import FindSpider
         from feedspider.store.catalogue import Catalogue
         from feedspider.store.sites import Sites
-        from feedspider.web.places import lineage, place_of_site
+        from feedspider.web.places import lineage, place_of, place_of_site
         from feedspider.work import View
 
         if not args and not opts.files:
@@ -51,10 +51,7 @@ class Command(command.Command):
         seeds = read_seeds(args + opts.files, 0, say, opts.column)
         sites, streaming = Sites(self.store), form == "txt" and not opts.output
         known = list(sites.rows((seed.site for seed in seeds), with_subdomains=True))
-        # A site that was seen to redirect is not asked again, so the run must be told where it leads.
-        names = {seed.site: seed.organization for seed in seeds}
-        heirs = [Seed(url, names[row.site], inherited=True) for row in known for url in row.moved_to]
-        scope = {seed.site for seed in seeds + heirs}
+        scope = {row.site for row in known} | {place_of(url).site for row in known for url in row.moved_to}
         printed: set[str] = set()
 
         def show(feed_id: str, url: str) -> None:
@@ -71,7 +68,7 @@ class Command(command.Command):
         with replacing(opts.output) as file:
             for feed in (feed for row in known for feed in row.listed):
                 show(feed.id, feed.url)
-            run_spider(self.settings, FindSpider, seeds=seeds + heirs, view=view, on_feed=found)
+            run_spider(self.settings, FindSpider, seeds=seeds, view=view, on_feed=found)
             rows = list(sites.rows(seed.site for seed in seeds))
             feeds, now = {feed.id: feed for row in rows for feed in row.listed}, time.time()
             for feed in feeds.values():

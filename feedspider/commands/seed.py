@@ -24,14 +24,12 @@ class Command(command.Command):
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from feedspider.lists.seeds import read_seeds, starter_hubs, starter_seeds
-        from feedspider.store.frontier import Frontier
-        from feedspider.store.seeds import relabel
+        from feedspider.store.seeds import plant
         from feedspider.web.groups import group_named
 
         if not args and not opts.group:
             raise WrongCall("name sites or a file of them, or a --group for its bundled seeds")
         group = group_named(opts.group or "all")
         seeds = read_seeds(args, group.bit, say, opts.column) if args else starter_seeds(group) + starter_hubs()
-        Frontier(self.store).seed(seeds)
-        relabel(self.store, seeds)
+        plant(self.store, seeds)
         say(f"{plural(len(seeds), 'site')} queued. Next: {program()} worker --groups {group.name}")

@@ -57,6 +57,8 @@ def refused(ack: Ack, failure: Failure) -> str:
     if job.limit:
         ack.owner_tally.append(f"miss:{job.family}")
     if job.family or job.found_by in (Way.GUESS, Way.PLATFORM):
+        if job.found_by != Way.GUESS and failure in (Failure.BARRED, Failure.BLOCKED):
+            ack.owner_tally.append("withheld" if failure is Failure.BARRED else "blocked")
         return ""
     if failure in (Failure.BARRED, Failure.BLOCKED, Failure.TOO_LARGE):
         return "unverified"

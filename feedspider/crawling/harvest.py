@@ -5,7 +5,7 @@ from functools import partial
 
 from feedspider.crawling.memory import AnchorMemory
 from feedspider.discovery import scoring
-from feedspider.discovery.finds import DECLARED, OFFERED, Candidate, Finds, Link, Way
+from feedspider.discovery.finds import DECLARED, OFFERED, SAYS_FEED, Candidate, Finds, Link, Way
 from feedspider.discovery.hubs import read_hub
 from feedspider.discovery.page import read_page
 from feedspider.lists.opml import outlines
@@ -60,7 +60,7 @@ def queue_candidates(ack: Ack, finds: Finds, page: str) -> None:
             # The page's own origin is known to answer, and needs no redirect and no other robots.txt.
             job.url, job.fallback = origin + split(url)[1], url
         if family and way in (Way.LISTING, Way.TEXT):
-            job.family, job.limit = family[-80:], FAMILY_REFUSALS
+            job.family, job.limit = family[-80:], 0 if family.endswith(SAYS_FEED) else FAMILY_REFUSALS
         elif family or way is Way.ANCHOR:
             job.family, job.limit = "?" * bool(family), REFUSALS
         rank = (10 + 1000 // families[family] if family else _RANKS.get(way, 4)) * 10_000 + order

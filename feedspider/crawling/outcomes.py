@@ -77,7 +77,9 @@ def _shortfall(record: SiteRecord) -> tuple[str, str] | None:
     if "aside" in facts:
         return UNFINISHED, "some of its work was set aside"
     if "dropped" in facts:
-        return CAPPED, "it has more links than are kept"
+        return CAPPED, "it has more links or candidates than are followed"
+    if "withheld" in facts:
+        return BARRED, "it bars an address that may lead to feeds"
     if "blocked" in facts:
         return BLOCKED, f"requests refused: {facts['blocked']}"
     if "failed" in facts:

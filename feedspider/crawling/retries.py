@@ -23,7 +23,8 @@ def pace(ack: Ack, reply: Reply, delay: float) -> None:
         return
     ack.rest, lease = delay, ack.lease
     # A poll's 503 is about that feed; its host's other feeds go on.
-    if reply.failure is Failure.RATE_LIMITED or (reply.failure is Failure.UNAVAILABLE and lease.on_behalf):
+    about_the_host = lease.on_behalf or (lease.job.kind is Kind.HEAD and reply.wait)
+    if reply.failure is Failure.RATE_LIMITED or (reply.failure is Failure.UNAVAILABLE and about_the_host):
         failures = (
             lease.feed.polling.failures + 1 if lease.job.kind is Kind.POLL and lease.feed and lease.feed.polling else 0
         )

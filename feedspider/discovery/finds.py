@@ -26,6 +26,9 @@ DECLARED = frozenset({Way.LINK_TAG, Way.HEADER})
 OFFERED = DECLARED | {Way.LISTING, Way.PLATFORM, Way.GUESS}
 
 
+SAYS_FEED = "!"  # ends the family of listed links whose text or icon says that they are feeds
+
+
 class Candidate(NamedTuple):
     url: str
     way: Way

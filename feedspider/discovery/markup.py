@@ -53,6 +53,7 @@ class Markup:
     charset: str | None
 
     def __post_init__(self) -> None:
+        self.charset = self.charset and frostwork.resolve_label(self.charset)  # it raises on one that it does not know
         item, navigation = _PAGE.extract_with_navigation(self.body, self.url, self.charset)
         self.base = normalise(navigation.base_url or self.url) or self.url
         refresh = navigation.meta_refresh

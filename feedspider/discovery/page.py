@@ -7,7 +7,7 @@ from collections.abc import Callable
 from feedspider.discovery import scoring
 from feedspider.discovery.addresses import Look, is_narrow, look_of, unwrap
 from feedspider.discovery.declared import declared_feeds
-from feedspider.discovery.finds import Candidate, Finds, Link, Way
+from feedspider.discovery.finds import SAYS_FEED, Candidate, Finds, Link, Way
 from feedspider.discovery.guesses import add_guesses
 from feedspider.discovery.markup import MAX_LINKS, Markup
 from feedspider.discovery.words import Lead, lead_of
@@ -93,7 +93,7 @@ def _read_listing(finds: Finds, page: Markup, place: Place, anchors: Anchors, fr
         elif look is not Look.NEVER and (href in fresh or not element):
             says_feed = look is Look.EITHER or _says_feed(element)
             if _is_plausible(url) or (says_feed and not place_of(url).skipped and not scoring.is_media(url)):
-                finds.candidates.append(Candidate(url, Way.LISTING, _family(url) + "!" * says_feed))
+                finds.candidates.append(Candidate(url, Way.LISTING, _family(url) + SAYS_FEED * says_feed))
                 if place_of(url).site == place.site:
                     # If its family is given up, it still gets its turn as a page.
                     finds.links.append(Link(url, scoring.BASE + Lead.PEOPLE))

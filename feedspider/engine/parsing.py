@@ -12,5 +12,7 @@ _thread = ThreadPoolExecutor(1)  # one at a time, since a large feed takes many 
 
 async def parse(reply: Reply, summaries: bool) -> ParsedFeed | Failure:
     if len(reply.body) < _INLINE_BYTES:
-        return parse_feed(reply.body, reply.url, summaries)
-    return await asyncio.get_running_loop().run_in_executor(_thread, parse_feed, reply.body, reply.url, summaries)
+        return parse_feed(reply.body, reply.url, summaries, reply.charset)
+    return await asyncio.get_running_loop().run_in_executor(
+        _thread, parse_feed, reply.body, reply.url, summaries, reply.charset
+    )

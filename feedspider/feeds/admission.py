@@ -33,7 +33,7 @@ def new_feed(seen: Sighting, reply: Reply, parsed: ParsedFeed, now: int) -> Feed
     state = Polling(due=now + FIRST_WAIT, reason="new")
     feed = Feed(feed_id(url_key(seen.url)), seen.url, site_url=parsed.home, first_seen=now, polling=state)
     note_download(feed, state, reply, parsed, now)
-    take_news(state, parsed.entries, 0, switched=False)
+    take_news(feed, parsed.entries, 0, switched=False)
     state.rhythm = Rhythm.starting([entry.published for entry in parsed.entries], now).pack()
     add_sighting(feed, seen)
     return feed
@@ -71,7 +71,8 @@ def _credited(feed: Feed, seen: Sighting) -> list[str]:
         sites.insert(0, home.site)
     if seen.found_on:
         page = place_of(seen.found_on)
-        own = page.domain == host.domain or (home is not None and home.domain == page.domain)
+        ways_in = [host, *map(place_of, seen.aliases), *([home] if home else [])]
+        own = any(place.domain == page.domain for place in ways_in)
         speaks_for_another = home is not None and not home.service and home.domain != page.domain
         listed = seen.found_by == Way.LISTING
         if own or (seen.found_by in OFFERED and not listed) or (listed and host.service and not speaks_for_another):
@@ -85,7 +86,7 @@ def likeness_of(feed: Feed) -> Likeness:
 
 def fresh_likeness(parsed: ParsedFeed, now: float) -> Likeness:
     dates = [entry.published for entry in parsed.entries if entry.published <= now]
-    return Likeness(parsed.title, parsed.home, sketch_of(parsed.entries), max(dates, default=0))
+    return Likeness(parsed.title, parsed.home, sketch_of(parsed.entries, parsed.home), max(dates, default=0))
 
 
 def _merit(feed: Feed) -> tuple[object, ...]:

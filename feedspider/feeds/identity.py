@@ -53,11 +53,14 @@ def entry_keys(entries: Sequence[Entry]) -> list[bytes]:
 
 def content_key(entry: Entry) -> bytes:
     """What an entry keeps from one format to another, where its id and its date often change."""
-    title = _NOT_WORD.sub("", entry.title.casefold())[:40]
+    title = _NOT_WORD.sub("", entry.title.casefold())
     return _key(_bare(entry.url), title if title or entry.url else entry.id or entry.summary[:100])
 
 
-def sketch_of(entries: Sequence[Entry]) -> bytes:
+def sketch_of(entries: Sequence[Entry], home: str = "") -> bytes:
+    """A notice such as "No current alerts" has no page of its own, and says as little of a feed as no entry would."""
+    if len(entries) < 3 and all(_bare(entry.url) == _bare(home) or "/" not in _bare(entry.url) for entry in entries):
+        return b""
     return b"".join(map(content_key, entries[:SKETCH_ENTRIES]))
 
 
@@ -79,11 +82,11 @@ def are_twins(one: Likeness, other: Likeness) -> bool:
         part = title and other_title and (title in other_title or other_title in title)
         return same_top and same_home and not part and size >= (3 if len(first) == len(second) else 10)
     if same_top:
-        return size >= 3 or (len(first) == len(second) and same_home)
-    # Fetched at different times: one has newer entries on top, and the other's follow without a break.
+        same_length = len(first) == len(second)
+        return size >= (1 if same_home and same_length else 3 if same_home or same_length else 8)
+    # Fetched at different times: one has newer entries on top, and the other's follow without a break to its end.
     newer, older = (first, second) if one.last_entry > other.last_entry else (second, first)
-    if one.last_entry == other.last_entry or older[0] not in newer:
+    if not same_home or one.last_entry == other.last_entry or older[0] not in newer:
         return False
     rest = newer[newer.index(older[0]) :]
-    size = min(len(rest), len(older))
-    return size >= 3 and set(rest[:size]) == set(older[:size])
+    return len(rest) >= 3 and set(rest) == set(older[: len(rest)])

@@ -2,13 +2,15 @@
 
 import calendar
 import io
+import json
 import re
+import string
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
+from urllib.parse import quote
 
 import feedparser
-import msgspec
 from lxml import etree
 
 from feedspider.feeds.sniff import Body, sniff
@@ -58,14 +60,14 @@ class ParsedFeed:
     entries: list[Entry]  # newest first
 
 
-def parse_feed(body: bytes, url: str, summaries: bool = True) -> ParsedFeed | Failure:
+def parse_feed(body: bytes, url: str, summaries: bool = True, charset: str | None = None) -> ParsedFeed | Failure:
     """Without `summaries`, only those are read that it takes to tell an entry, or the language."""
     kind = sniff(body)
     if kind is not Body.JSON and kind is not Body.XML_FEED:
         return Failure.NOT_FEED
     if body.count(b"{" if kind is Body.JSON else b"<") > MAX_TAGS:
         return Failure.TOO_LARGE
-    feed = _parse_json(body, url) if kind is Body.JSON else _parse_xml(decode(body), url, summaries)
+    feed = _parse_json(body, url) if kind is Body.JSON else _parse_xml(decode(body, charset), url, summaries)
     if isinstance(feed, ParsedFeed):
         dates = [entry.published for entry in feed.entries if entry.published]
         if dates and dates == sorted(dates) and dates[0] < dates[-1]:
@@ -115,7 +117,7 @@ def _pruned(text: str, summaries: bool) -> bytes:
         return _BAD_REFERENCE.sub("", text).encode() if len(data) <= _LARGE else b""
     samples = 0 if root.find("{*}channel/{*}language") is not None else 5
     for number, entry in enumerate(list(root.iter(*_ENTRY))):
-        wanted = summaries or number < samples or entry.find("{*}title") is None
+        wanted = summaries or number < samples or not (entry.findtext("{*}title") or "").strip()
         texts = []
         for child in list(entry):
             name = child.tag.rpartition("}")[2].lower() if isinstance(child.tag, str) else "title"
@@ -145,6 +147,12 @@ def _link(href: object, base: str) -> str:
     return (normalise(href, base) or "") if href and isinstance(href, str) else ""
 
 
+def _entry_link(href: object, base: str) -> str:
+    """With its fragment, which may be all that tells one entry of a page from the next."""
+    url, fragment = _link(href, base), str(href).partition("#")[2].strip()
+    return f"{url}#{quote(tidy(fragment[:200]), safe=string.punctuation)}" if url and fragment else url
+
+
 def _xml_entry(item: Any, base: str) -> Entry:
     fields = dict(item)  # FeedParserDict's own look-ups are slow
     when = fields.get("published_parsed") or fields.get("updated_parsed") or fields.get("created_parsed")
@@ -153,7 +161,7 @@ def _xml_entry(item: Any, base: str) -> Entry:
         link = ""
     return Entry(
         tidy(str(fields.get("id") or ""))[:1000],
-        _link(link, base),
+        _entry_link(link, base),
         _title(fields),
         tidy(untagged(str(fields.get("summary") or "")[:20_000]))[:MAX_SUMMARY],
         max(calendar.timegm(when), 0) if when and 1970 < when[0] < 3000 else 0,
@@ -164,8 +172,8 @@ def _xml_entry(item: Any, base: str) -> Entry:
 
 def _parse_json(body: bytes, url: str) -> ParsedFeed | Failure:
     try:
-        head = msgspec.json.decode(decode(body))
-    except (msgspec.DecodeError, RecursionError):
+        head = json.loads(decode(body), strict=False)
+    except (ValueError, RecursionError):
         return Failure.NOT_FEED
     if "jsonfeed.org/version" not in str(head.get("version")) or not isinstance(items := head.get("items"), list):
         return Failure.NOT_FEED
@@ -191,7 +199,7 @@ def _json_entry(item: dict[str, Any], base: str) -> Entry:
     attachments = item.get("attachments")
     return Entry(
         _field(item, "id")[:1000],
-        _link(item.get("url"), base),
+        _entry_link(item.get("url"), base),
         _field(item, "title")[:MAX_TITLE],
         summary[:MAX_SUMMARY],
         published,

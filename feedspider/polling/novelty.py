@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from feedspider.feeds.identity import content_key, entry_keys, sketch_of, unpack
 from feedspider.feeds.parse import Entry
-from feedspider.feeds.record import Polling
+from feedspider.feeds.record import Feed
 
 DEPARTED_KEPT = 100
 
@@ -14,30 +14,33 @@ class News(NamedTuple):
     overlaps: bool  # this poll shares an entry with an earlier one
 
 
-def take_news(state: Polling, entries: list[Entry], last_entry: int, switched: bool) -> News:
+def take_news(feed: Feed, entries: list[Entry], last_entry: int, switched: bool) -> News:
     """Find the new entries and remember all. `switched`: these come from another address than the last ones."""
+    state = feed.polling
+    assert state
     if not entries:  # often a fault at the publisher's, so forget nothing
         return News([], False)
     keys = entry_keys(entries)
     before = unpack(state.current + state.departed)
-    seen, contents = set(before), set(unpack(state.sketch))
+    seen, current = set(before), set(keys)
     # An entry whose id has changed is known by its link and title, unless its date says that it is a new one.
+    renamed = {content for content, key in zip(unpack(state.sketch), before, strict=False) if key not in current}
     known = [
-        key in seen or (entry.published <= last_entry and content_key(entry) in contents)
+        key in seen or (entry.published <= last_entry and content_key(entry) in renamed)
         for key, entry in zip(keys, entries, strict=True)
     ]
-    same_ids = not switched and not seen.isdisjoint(keys)
+    unknown = {key: at for at, key in enumerate(keys) if not known[at]}
     last_known = max((at for at, is_known in enumerate(known) if is_known), default=len(entries))
-    oldest = min((entry.published for entry, is_known in zip(entries, known, strict=True) if is_known), default=0)
-    fresh = {}
-    for at, (key, entry) in enumerate(zip(keys, entries, strict=True)):
-        if same_ids:  # the feed has grown at its old end
-            is_old = at > last_known and 0 < entry.published < oldest
-        else:
-            is_old = 0 < entry.published < last_entry or (at > last_known and not entry.published)
-        if not known[at] and not is_old:
-            fresh[key] = entry
-    current = dict.fromkeys(keys)
-    state.departed = b"".join([key for key in before if key not in current][:DEPARTED_KEPT])
-    state.current, state.sketch = b"".join(current), sketch_of(entries)
-    return News(list(reversed(fresh.values())), any(known))
+    if not switched and not seen.isdisjoint(keys):
+        # A feed that grows at its old end shows entries from before our time, or many at once.
+        oldest = min(entry.published for entry, is_known in zip(entries, known, strict=True) if is_known)
+        old = {at for at in unknown.values() if at > last_known and 0 < entries[at].published < oldest}
+        old = old if len(old) > 2 else {at for at in old if entries[at].published < feed.first_seen}
+    elif switched or len(entries) > 2:  # the ids tell nothing, so the dates and the order must
+        old = {at for at in unknown.values() if 0 < entries[at].published < last_entry}
+        old |= {at for at in unknown.values() if at > last_known and not entries[at].published}
+    else:
+        old = set()
+    state.departed = b"".join([key for key in dict.fromkeys(before) if key not in current][:DEPARTED_KEPT])
+    state.current, state.sketch = b"".join(keys), sketch_of(entries, feed.site_url)
+    return News([entries[at] for at in reversed(unknown.values()) if at not in old], any(known))

@@ -117,7 +117,7 @@ def apply_poll(feed: Feed, polled: Polled, timing: Timing) -> Effects:
         note_download(feed, state, reply, polled.parsed, now)
     if polled.parsed:
         had = len(unpack(state.current))
-        news = take_news(state, polled.parsed.entries, last_entry, switched=bool(polled.address))
+        news = take_news(feed, polled.parsed.entries, last_entry, switched=bool(polled.address))
         effects.entries = news.entries
         effects.gap = not news.overlaps and min(had, len(news.entries)) > 1
         if news.entries:

@@ -108,7 +108,7 @@ class FrontierSpider(Spider):
         if reply.failure:
             pages.failed(ack, reply, reply.failure)
         elif reply.location:
-            pages.redirected(ack, reply.location)
+            pages.redirected(ack, reply.location, reply.permanent)
         elif (body := sniff(reply.body, reply.headers.get("content-type", ""))) is Body.HTML:
             pages.was_read(ack, reply, harvest.read(ack, reply, self._memory), self.run.view_of(lease))
             self.run.count(lease, "pages")

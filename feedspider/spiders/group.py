@@ -16,7 +16,7 @@ from feedspider.spiders.base import FrontierSpider
 from feedspider.store.activity import Activity
 from feedspider.store.catalogue import Catalogue
 from feedspider.store.frontier import Frontier
-from feedspider.store.seeds import relabel
+from feedspider.store.seeds import plant
 from feedspider.store.sites import Sites
 from feedspider.web import groups
 from feedspider.work import View
@@ -49,8 +49,7 @@ class CrawlingSpider(FrontierSpider):
         run.frontier, run.views = Frontier(run.store, views[0].max_pages), views
         for view in views:
             run.frontier.open_view(view, seeds)
-        run.frontier.seed([*seeds, *self.hubs], views[0])
-        relabel(run.store, seeds)
+        plant(run.store, [*seeds, *self.hubs], views[0])
         self._tended = time.monotonic()
 
     def tend(self, last: bool = False) -> None:

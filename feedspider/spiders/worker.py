@@ -10,7 +10,7 @@ from feedspider.errors import WrongCall
 from feedspider.lists.rows import address
 from feedspider.lists.seeds import Seed, starter_hubs
 from feedspider.spiders.group import CrawlingSpider, view_for
-from feedspider.store.seeds import relabel
+from feedspider.store.seeds import plant
 from feedspider.store.sites import Sites
 from feedspider.web import groups
 from feedspider.work import ADD, View
@@ -55,8 +55,7 @@ class WorkerSpider(CrawlingSpider):
         key = self.settings.get("REDIS_START_URLS_KEY", own + START_URLS_KEY) % {"name": group.name}
         if pushed := run.frontier.start_urls(key):
             seeds = [seed for text in pushed if (seed := self._seed_from(text.decode(errors="replace"), group, key))]
-            run.frontier.seed(seeds)
-            relabel(run.store, seeds)
+            plant(run.store, seeds)
             run.frontier.drop_start_urls(key, pushed)  # only now, so that a crash loses none
 
     def _seed_from(self, text: str, group: groups.Group, key: str) -> Seed | None:

@@ -46,7 +46,7 @@ def pending_entry(feed: Feed, entry: Entry, now: int, check: bool) -> dict[str, 
         story = f"{place_of_site(feed.sites[0]).domain} {entry.url} {entry.published}".encode() + content_key(entry)
         pending["story"] = xxh3_64_hexdigest(story)
     if entry.url and check:
-        job = job_entry(NewJob(Job(Kind.HEAD, entry.url, entry=pending["key"], method="HEAD"), HEAD))
+        job = job_entry(NewJob(Job(Kind.HEAD, entry.url.partition("#")[0], entry=pending["key"], method="HEAD"), HEAD))
         pending |= {"check": job["member"], "lane": job["lane"]}
     return pending
 

@@ -178,7 +178,7 @@ class Frontier:
             "tally": ack.tally,
             "owner_tally": ack.owner_tally,
             "jobs": [job_entry(new) for new in ack.jobs],
-            "links": self._retry(ack, place, origin) if ack.retry else self._links(ack.links),
+            "links": self._links(ack.links) + (self._retry(ack, place, origin) if ack.retry else []),
             "heir": ack.heir and _seed_entry(ack.heir),
         }
         fields = {name: getattr(lease, name) for name in ("view", "queue", "member", "lane", "token")}

@@ -1,14 +1,18 @@
-"""What the seeds say about a feed: its groups and its organisation."""
+"""Seeds in the store, and what they say about a feed: its groups and its organisation."""
 
 from collections.abc import Iterable
 
 from feedspider.feeds.record import Listing
 from feedspider.lists.seeds import Seed
 from feedspider.store.catalogue import Catalogue
-from feedspider.store.connection import Store, pairs
+from feedspider.store.connection import Store, chunks, pairs
+from feedspider.store.frontier import Frontier
 from feedspider.web import groups
 from feedspider.web.places import groups_of, lineage, place_of, place_of_site
 from feedspider.web.urls import split
+from feedspider.work import View
+
+MOVES_FOLLOWED = 4
 
 
 def seed_records(store: Store, sites: Iterable[str]) -> dict[str, dict[str, str]]:
@@ -48,9 +52,28 @@ def label(store: Store, feed: Listing) -> None:
             break
 
 
-def relabel(store: Store, seeds: Iterable[Seed]) -> None:
-    """Carry new seeds' groups and names onto the feeds that are known already."""
-    catalogue = Catalogue(store)
+def _heirs(store: Store, seeds: list[Seed]) -> list[Seed]:
+    """A site that was seen to redirect is not asked again, so its seed must be carried to where it leads."""
+    heirs: list[Seed] = []
+    for _ in range(MOVES_FOLLOWED):
+        moves = [
+            move
+            for chunk in chunks(seeds, 1000)
+            for move in store.batch([("HGET", f"{store.prefix}site:{seed.site}", "moved") for seed in chunk])
+        ]
+        seeds = [
+            Seed(move.decode(), seed.organization, seed.groups, inherited=True)
+            for seed, move in zip(seeds, moves, strict=True)
+            if move and not seed.hub
+        ]
+        heirs += seeds
+    return heirs
+
+
+def plant(store: Store, seeds: list[Seed], view: View | None = None) -> None:
+    """Queue the seeds, and carry their groups and names onto the feeds that are known already."""
+    seeds, catalogue = seeds + _heirs(store, seeds), Catalogue(store)
+    Frontier(store).seed(seeds, view)
     for _, feed in catalogue.of_domains({place_of(seed.url).domain for seed in seeds if not seed.hub}):
         before = feed.groups, feed.organization
         label(store, feed)

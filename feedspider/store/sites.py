@@ -8,10 +8,8 @@ from feedspider.crawling.outcomes import SiteRecord, SiteRow, outcome_of
 from feedspider.feeds.record import Listing
 from feedspider.store.catalogue import Catalogue
 from feedspider.store.connection import Store, chunks, pairs
-from feedspider.store.seeds import organization_in, seed_records
+from feedspider.store.seeds import MOVES_FOLLOWED, organization_in, seed_records
 from feedspider.web.places import lineage, place_of, place_of_site
-
-_MOVES_FOLLOWED = 4
 
 
 @dataclass
@@ -75,7 +73,7 @@ class Sites:
         feeds = [feed for feed in domain.feeds_below[site].values() if wide or site in feed.sites]
         others = [each for each in domain.below[site] if each is not record] if wide else []
         row = outcome_of(record, others, feeds, more_subdomains=wide and domain.dropped)
-        if (target := record.facts.get("moved")) and not record.count("read") and moves < _MOVES_FOLLOWED:
+        if (target := record.facts.get("moved")) and not record.count("read") and moves < MOVES_FOLLOWED:
             place = place_of(target)
             there = domain if place.domain == name else self._load([place.domain])[place.domain]
             row = row.by_way_of(target, self._row(place.site, place.domain, there, wide, moves + 1))

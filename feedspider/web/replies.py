@@ -62,6 +62,7 @@ _CHALLENGE = re.compile(
     rb"|_cf_chl_opt|/\.well-known/sgcaptcha|src=\"/_Incapsula_Resource\?(?:CWUDNSAI|SWUDNSAI)|captcha-delivery\.com"
 )
 _FOR_SALE = re.compile(rb"<title>[^<]{0,80}(?:domain (?:name )?(?:is|may be) for sale|parked domain)", re.I)
+_CHARSET = re.compile(r"""charset=["']?([\w.:-]+)""")
 _SMALL = 20_000  # real pages carry some of the markers too, but they are bigger than a challenge
 
 
@@ -78,7 +79,8 @@ class Reply:
 
     @property
     def charset(self) -> str | None:
-        return self.headers.get("content-type", "").lower().partition("charset=")[2].strip("\"'; ") or None
+        label = _CHARSET.search(self.headers.get("content-type", "").lower())
+        return label[1] if label else None
 
     @property
     def permanent(self) -> bool:

@@ -164,3 +164,13 @@ def test_a_catalogue_moves_whole_and_without_a_request(fs, other, web):
     )
     assert len(web.log) == before
     assert "1 not modified" in other("poll --once --force --tier fast").stderr
+
+
+def test_a_link_that_redirects_to_a_feed_elsewhere_is_the_sites_feed(fs, web):
+    burned = "http://feeds.feedburner.com/x"
+    web.routes |= {
+        "http://a.edu/": page(a("/rss", "RSS")),
+        "http://a.edu/rss": redirect(burned),
+        burned: Blog("http://blog.net/").route(),
+    }
+    assert fs("find http://a.edu").stdout == burned + "\n"

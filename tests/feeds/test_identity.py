@@ -11,7 +11,7 @@ from tests.localweb.content import Blog
 
 def feed(numbers, title="Blog", home="https://a.org/", link=None):
     entries = [Entry("", link or f"https://a.org/{n}", f"Post {n}", "", n) for n in numbers]
-    return Likeness(title, home, sketch_of(entries), max(numbers, default=0))
+    return Likeness(title, home, sketch_of(entries, home), max(numbers, default=0))
 
 
 def down(top, count):
@@ -38,7 +38,9 @@ def test_what_only_overlaps_stays_apart():
     assert not are_twins(whole, feed(down(50, 10), "Planet", "https://planet.net/"))
     assert not are_twins(whole, feed(down(50, 2)))
     assert not are_twins(whole, feed(down(90, 10)))
+    assert not are_twins(whole, feed(down(46, 3)))
     assert not are_twins(feed([]), feed([]))
+    assert not are_twins(*[feed([1], "Alerts", link="https://a.org/")] * 2)
 
 
 def test_one_link_for_all_entries_neither_merges_feeds_nor_entries():

@@ -149,3 +149,20 @@ def test_meaningful_titles():
     assert not titled("", "", "One")
     assert not titled("2027-01-01", "2027-01-02")
     assert not titled("Update", "Update", "Update")
+
+
+def test_a_charset_that_the_server_names_on_purpose_beats_the_declaration():
+    text = '<?xml version="1.0" encoding="iso-8859-1"?>' + rss(title="北京大学新闻网")
+    assert {parse_feed(text.encode(actual), URL, charset="gb2312").title for actual in ("gb2312", "utf-8")} == {
+        "北京大学新闻网"
+    }
+
+
+def test_an_entry_keeps_its_fragment_and_survives_half_an_emoji():
+    feed = parse('{"version":"https://jsonfeed.org/version/1","items":[{"url":"/log#v3","title":"a\\ud83d"}]}')
+    assert [(entry.url, entry.title) for entry in feed.entries] == [("https://a.org/log#v3", "a")]
+
+
+def test_untitled_entries_read_the_same_when_verified_and_when_polled():
+    body = rss("<language>en</language><item><title/><description>Road closed</description></item>").encode()
+    assert parse_feed(body, URL, summaries=False) == parse_feed(body, URL)

@@ -143,3 +143,9 @@ def test_the_schedule_follows_rate_hour_and_weekday():
 def test_a_wait_is_always_within_its_bounds(posted, luck, hint):
     rhythm = Rhythm.unpack(Rhythm.starting(posted, START).pack())
     assert 900 <= next_wait(rhythm, START + HOUR, (900, 6 * HOUR), watched=DAY, hint=hint, luck=luck)[0] <= 6 * HOUR
+
+
+def test_a_repeated_notice_and_a_backdated_replacement_are_news():
+    followed, notice = Followed([1, 2, 3]), Entry("second", "https://a.org/3", "Post 3", "", 0)
+    assert followed.poll([notice, *entries([1, 2, 3])]) == [3]
+    assert Followed([5]).poll(entries([4])) == [4]

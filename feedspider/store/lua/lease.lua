@@ -59,7 +59,10 @@ end
 local function is_pointless(job, owner)
   if job.kind == 'head' then return call('HEXISTS', P .. 'pending', job.entry) == 0 end
   if job.guess and call('HEXISTS', P .. 'site:' .. owner, 'offers') == 1 then return true end
-  return job.limit and tonumber(call('HGET', P .. 'site:' .. owner, 'miss:' .. (job.family or '')) or 0) >= job.limit
+  if job.limit and tonumber(call('HGET', P .. 'site:' .. owner, 'miss:' .. (job.family or '')) or 0) >= job.limit then
+    call('HSET', P .. 'site:' .. owner, 'dropped', 1)
+    return true
+  end
 end
 
 local function next_job(view, queue)
