@@ -24,6 +24,7 @@ IN_THE_LAB = {
     "pages": simulated.pages,
     "publications": simulated.publications,
     "throughput": simulated.throughput,
+    "hosts": simulated.hosts,
     "polls": simulated.polls,
     "parsing": parsing.run,
     "schedule": schedule.run,

@@ -6,6 +6,9 @@ import subprocess
 import tempfile
 from pathlib import Path
 
+from benchmarks.measure import installation
+from benchmarks.workers import endless_web, write_sites
+
 CRAWL = "feedspider crawl all -a seeds=$MINIWEB/sites.txt"
 FAST, EXPORT = " -s DOWNLOAD_DELAY=0", " && feedspider export > $MINIWEB/found.txt"
 FILES = " $MINIWEB/sites.txt $MINIWEB/found.txt"
@@ -62,6 +65,18 @@ def pages(lab):
     stock = miniweb(lab, f"{lab}/peers/stock_scrapy.py{FILES}", kinds="real_pages")
     mine, theirs = (score["pages"] / score["cpu_seconds"] for score in (ours, stock))
     yield f"pages per CPU-second: {mine:.0f} against stock Scrapy's {theirs:.0f}, {mine / theirs:.1f} times"
+    # Those sites serve one page at every path, which favours a crawler that remembers anchors. These never repeat one.
+    rates = []
+    for command in ("crawl all -a seeds=sites.txt" + FAST, [f"{lab}/peers/stock_scrapy.py", "sites.txt", "found.txt"]):
+        web = endless_web()
+        with installation() as product:
+            product.env |= web.environment()
+            write_sites(product, 50)
+            cpu = product.cost(command).cpu
+            if isinstance(command, str):
+                cpu += sum(float(product.store().info()[name]) for name in ("used_cpu_user", "used_cpu_sys"))
+        rates.append(len(web.hits()) / cpu)
+    yield f"with 120 new links on every page: {rates[0]:.0f} against {rates[1]:.0f}, {rates[0] / rates[1]:.1f} times"
 
 
 def publications(lab):
@@ -87,10 +102,17 @@ def throughput(lab):
     yield f"3,000 sites, 200 ms latency, default delay: {', '.join(f'{rate:.0f}' for rate in rates)} requests a second, by 10 s"
 
 
+def hosts(lab):
+    peak = "import os, sys; print('peak', os.wait4(os.spawnvp(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
+    score = miniweb(lab, f'ulimit -n 1024; python -c "{peak}" {CRAWL} -a max_pages=2{FAST}', 18_000, timeout=1200)
+    megabytes, visited = int(score["printed"].rpartition("peak")[2]) / 1000, len({row["host"] for row in score["log"]})
+    yield f"{visited:,} hosts over HTTPS, {score['requests']:,} requests, 1,024 descriptors: {megabytes:.0f} MB at the peak"
+
+
 def polls(lab):
     """A round's cost is what more rounds add to a run, so that it includes Redis and the start of the process."""
     trust = "mount --bind $SSL_CERT_FILE /etc/ssl/certs/ca-certificates.crt"
-    for sites in (200, 2000):
+    for sites in (200, 1000):
         add, rounds = f"feedspider add $MINIWEB/feeds.txt{FAST} | wc -l", 5
         base = miniweb(lab, add, sites)
         ours = miniweb(lab, add + f" && feedspider poll --once --force{FAST}" * rounds, sites)

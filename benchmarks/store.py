@@ -86,13 +86,13 @@ def _feed(number, luck, now, departed):
     home = f"https://www.{luck.choice(WORDS)}-{number // 2}.{luck.choice(['org', 'com', 'edu', 'gov'])}/"
     url, history = f"{home}{luck.choice(WORDS)}{number % 2}/feed/", b""
     for _ in range(KEPT):
-        history = with_poll(history, Poll(now, 304))
+        history = with_poll(history, Poll(now - luck.randrange(86400), 304))
     state = Polling(
         now + luck.randrange(86400), "rhythm", f'W/"{luck.getrandbits(96):x}"', "Sat, 02 Jan 2027 08:00:00 GMT"
     )
     state.digest, state.size, state.fetched, state.history = luck.getrandbits(64), 40_000, now, history
     state.current, state.sketch, state.departed = luck.randbytes(60), luck.randbytes(60), luck.randbytes(4 * departed)
-    state.rhythm = Rhythm(now, now).pack()
+    state.rhythm = Rhythm.starting([now - luck.randrange(60 * 86400) for _ in range(60)], now).pack()
     feed = Feed(
         feed_id(url_key(url)), url, " ".join(luck.sample(WORDS, 4)).title(), home, groups_of(url), polling=state
     )

@@ -2,7 +2,7 @@
 
 from feedspider.discovery.page import Anchors
 
-_GENERATION = 250_000
+_GENERATION = 120_000
 
 
 class AnchorMemory:

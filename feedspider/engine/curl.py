@@ -109,8 +109,8 @@ class Curl:
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         files = max(soft, 4096 if hard == resource.RLIM_INFINITY else min(hard, 4096))
         resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
-        # A request may need three descriptors while it resolves and connects.
-        self._multi.setopt(pycurl.M_MAXCONNECTS, min(max(files - 2 * config.batch - 100, 20), 800))
+        # A request may need three descriptors while it resolves and connects, and an idle connection takes memory.
+        self._multi.setopt(pycurl.M_MAXCONNECTS, min(max(files - 2 * config.batch - 100, 20), 520))
 
     def proxy_for(self, url: str) -> str:
         if not self._proxies or proxy_bypass_environment(url.split("/", 3)[2], self._proxies):

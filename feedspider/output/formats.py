@@ -1,6 +1,7 @@
 """Rows as OPML, CSV, JSON Lines or plain text."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from html import escape
 from typing import Any
 
 import msgspec
@@ -13,8 +14,7 @@ FOLDERS = ("blogspot", "wordpress", "typepad", "edu", "mil", "gov", "news", "org
 
 Row = dict[str, Any]
 
-_XML = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;", '"': "&quot;"})
-_FORMULA = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+_FORMULA = frozenset("=+-@＝＋－＠")
 
 
 class Format:
@@ -54,11 +54,18 @@ class Csv(Format):
 
 
 def _cell(value: object) -> str:
-    if not value or isinstance(value, int):
-        return str(value).lower() if isinstance(value, int) else ""
-    text = printable(" ".join(value) if isinstance(value, list) else str(value)).strip()
-    # Always quoted, since a spreadsheet may split at semicolons too; and never a formula.
-    return ("\"'" if text.startswith(_FORMULA) else '"') + text.replace('"', '""') + '"'
+    """Text is always quoted, since a spreadsheet may split at semicolons too, and is never a formula."""
+    if type(value) is list:
+        value = " ".join(value)
+    if type(value) is not str:
+        return "" if value is None else str(value).lower()
+    if not value.isprintable():
+        value = printable(value)
+    return ("\"'" if value.lstrip()[:1] in _FORMULA else '"') + value.replace('"', '""') + '"' if value else ""
+
+
+def _xml(text: str) -> str:
+    return escape(printable(text))
 
 
 class Opml(Format):
@@ -66,12 +73,10 @@ class Opml(Format):
         return next((name for name in self.folders if name in row["groups"]), "other")
 
     def line(self, row: Row) -> str:
-        title = printable(row["title"] or row["url"]).translate(_XML)
+        title = _xml(row["title"] or row["url"])
         optional = {"htmlUrl": row["site_url"], "language": row["language"], "category": ",".join(row["groups"])}
-        more = "".join([f' {name}="{printable(value).translate(_XML)}"' for name, value in optional.items() if value])
-        return (
-            f'      <outline type="rss" text="{title}" title="{title}" xmlUrl="{row["url"].translate(_XML)}"{more}/>\n'
-        )
+        more = "".join([f' {name}="{_xml(value)}"' for name, value in optional.items() if value])
+        return f'      <outline type="rss" text="{title}" title="{title}" xmlUrl="{_xml(row["url"])}"{more}/>\n'
 
     def document(self, lines: Iterable[tuple[str, str]]) -> Iterator[str]:
         yield '<?xml version="1.0" encoding="UTF-8"?>\n<opml version="2.0">\n'

@@ -20,8 +20,9 @@ from feedspider.spiders.base import FrontierSpider
 from feedspider.store.activity import Activity
 from feedspider.store.admit import merge_moved
 from feedspider.store.archive import Archive
-from feedspider.store.catalogue import Catalogue, Reading, unpack
+from feedspider.store.catalogue import Catalogue, Reading
 from feedspider.store.entries import Entries, pending_entry
+from feedspider.store.packing import unpack
 from feedspider.web.places import place_of
 from feedspider.web.replies import POSTPONED, Failure, Reply
 from feedspider.work import ADD, HEAD, PING, REPAIR, Ack, Job, Kind, NewJob, View

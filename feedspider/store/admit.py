@@ -7,8 +7,9 @@ from feedspider.feeds.admission import Sighting, likeness_of
 from feedspider.feeds.identity import are_twins
 from feedspider.feeds.record import Feed
 from feedspider.store import index
-from feedspider.store.catalogue import Catalogue, pack, unpack
+from feedspider.store.catalogue import Catalogue
 from feedspider.store.connection import Store
+from feedspider.store.packing import pack, unpack
 from feedspider.store.seeds import label
 
 MAX_RECHECKS = 3

@@ -4,20 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha1
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from feedspider.feeds.record import Feed, Listing
 from feedspider.store import index
 from feedspider.store.connection import Command, Store, chunks, pairs
+from feedspider.store.packing import pack, unpack, unpack_listing
 from feedspider.web.places import place_of
-
-T = TypeVar("T")
-
-pack = msgspec.msgpack.Encoder().encode
-unpack = msgspec.msgpack.Decoder(Feed).decode
-_unpack_listing = msgspec.msgpack.Decoder(Listing).decode
 
 
 @dataclass
@@ -36,7 +31,7 @@ def schedule_place(feed: Feed) -> tuple[str, str] | None:
     if not (feed.polling and (tier := feed.tier)):
         return None
     place = place_of(feed.url)
-    return tier, f"{feed.id} {place.site} {place.lane}"
+    return tier, " ".join(dict.fromkeys((feed.id, place.site, place.lane)))  # the lane is often the site
 
 
 def _tally_name(feed: Feed) -> str:
@@ -84,7 +79,7 @@ class Catalogue:
             ]
             for part in chunks(wanted, 1000):
                 records = self._store.call("HMGET", self._feeds, *(each for _, each in part))
-                yield from ((domain, _unpack_listing(r)) for (domain, _), r in zip(part, records, strict=True) if r)
+                yield from ((domain, unpack_listing(r)) for (domain, _), r in zip(part, records, strict=True) if r)
 
     def _members(self, slot: str) -> set[bytes]:
         return {each for page in self._store.scan("SSCAN", f"{self._prefix}index:{slot}") for each in page}
@@ -93,7 +88,7 @@ class Catalogue:
         """Each feed and its stored record, in small steps and no order. One may come twice if others are writing."""
         for page in self._store.scan("HSCAN", self._feeds):
             for record in page[1::2]:
-                yield _unpack_listing(record), record
+                yield unpack_listing(record), record
 
     def commit_command(
         self,

@@ -11,8 +11,8 @@ import msgspec
 from feedspider.errors import WrongCall
 from feedspider.feeds.record import STATUSES, Feed
 from feedspider.lists.reading import is_file
-from feedspider.store.catalogue import unpack
 from feedspider.store.connection import FORMAT
+from feedspider.store.packing import DAMAGE, unpack
 from feedspider.web.urls import normalise
 
 _FIELD = b'"record_format":'
@@ -65,7 +65,7 @@ class CopyFile:
             feed = unpack(line.record)
             if feed.state in STATUSES and all(map(normalise, (feed.url, *feed.aliases))):
                 return feed
-        except msgspec.DecodeError:
+        except DAMAGE:
             pass
         self.damaged += 1
         self._warn(f"{self._name}, line {number}: the record is damaged; skipped")

@@ -11,10 +11,11 @@ from xxhash import xxh3_64_hexdigest
 
 from feedspider.discovery.finds import Link
 from feedspider.discovery.scoring import START
-from feedspider.feeds.record import Feed, Listing
+from feedspider.feeds.record import Listing
 from feedspider.lists.seeds import Seed
 from feedspider.store.connection import Command, Store, chunks, pairs
 from feedspider.store.index import url_slot
+from feedspider.store.packing import unpack
 from feedspider.web import groups
 from feedspider.web.places import Place, place_of
 from feedspider.web.urls import split
@@ -25,7 +26,6 @@ _IDLE_VIEW_SECONDS = 86400
 
 _encode = msgspec.json.encode
 _decode_lease = msgspec.json.Decoder(Lease).decode
-_decode_feed = msgspec.msgpack.Decoder(Feed).decode
 
 
 def _ms(seconds: float) -> int:
@@ -92,7 +92,9 @@ class Frontier:
         self._store.call("HDEL", prefix + "cursors", view)
         for page in self._store.scan("ZSCAN", lanes):
             self._store.call("UNLINK", *(f"{prefix}view:{view}:{lane}" for lane in pairs(page)))
-        self._store.batch([("UNLINK", lanes, f"{prefix}scope:{view}"), ("ZREM", prefix + "views", view)])
+        self._store.batch(
+            [("UNLINK", lanes, f"{prefix}scope:{view}", f"{prefix}warm:{view}"), ("ZREM", prefix + "views", view)]
+        )
 
     def seed(self, seeds: Iterable[Seed], view: View | None = None) -> None:
         scope = view.id if view and view.scoped else ""
@@ -151,7 +153,7 @@ class Frontier:
         for at in range(0, len(flat), 2):
             leases.append(lease := _decode_lease(flat[at]))
             if stored := flat[at + 1]:
-                lease.feed, lease.stored = _decode_feed(stored), stored
+                lease.feed, lease.stored = unpack(stored), stored
         return leases, None if wait < 0 else wait / 1000
 
     def renew(self, leases: Iterable[Lease]) -> None:
@@ -230,7 +232,17 @@ class Frontier:
     def reset(self) -> None:
         """Forget the crawl. The catalogue, the seeds' names and groups, and the poller's work stay."""
         self.requeue()
-        for pattern in ("q:[^@]*", "view:[^@]*", "lanes:[^@]*", "scope:*", "site:*", "domain:*", "done:*", "robots:*"):
+        for pattern in (
+            "q:[^@]*",
+            "view:[^@]*",
+            "lanes:[^@]*",
+            "warm:*",
+            "scope:*",
+            "site:*",
+            "domain:*",
+            "done:*",
+            "robots:*",
+        ):
             self._store.delete_matching(pattern)
         keys = (self._prefix + name for name in ("changed", "cursors", "views", "queued", "strikes"))
         self._store.batch([("UNLINK", *keys), ("HDEL", self._prefix + "meta", "links")])

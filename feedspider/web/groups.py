@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from feedspider.errors import WrongCall
 from feedspider.web import institutions
@@ -54,7 +55,12 @@ def selection(group: Group) -> int:
 
 
 def names(mask: int) -> list[str]:
-    return [group.name for group in (*RULED, CUSTOM) if mask & group.bit]
+    return list(_names(mask))
+
+
+@cache
+def _names(mask: int) -> tuple[str, ...]:
+    return tuple(group.name for group in (*RULED, CUSTOM) if mask & group.bit)
 
 
 def host_mask(host: str, platform: str) -> int:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from tests.localweb.content import a, add_blog, add_pages, link, page, redirect
+from tests.localweb.content import a, add_blog, add_pages, link, redirect
 from tests.localweb.server import Answer
 
 

@@ -73,11 +73,9 @@ def test_reader_imports_the_opml(fs, catalogue):
 @needs("soffice")
 def test_libreoffice_shows_the_titles_as_text(fs, catalogue):
     fs("export -o f.csv")
-    subprocess.run(
-        ["soffice", f"-env:UserInstallation=file://{fs.folder}/profile", "--headless", "--infilter=CSV:44,34",  # commas and quotes; the encoding is left to it "--convert-to", "fods", "f.csv"],
-        cwd=fs.folder,
-        check=True,
-    )
+    profile, commas_and_quotes = f"-env:UserInstallation=file://{fs.folder}/profile", "--infilter=CSV:44,34"
+    command = ["soffice", profile, "--headless", commas_and_quotes, "--convert-to", "fods", "f.csv"]
+    subprocess.run(command, cwd=fs.folder, check=True)
     sheet = ElementTree.parse(fs.folder / "f.fods")
     texts = {"".join(cell.itertext()).strip().removeprefix("'") for cell in sheet.iterfind(".//{*}table-cell")}
     assert set(catalogue.values()) <= texts

@@ -60,7 +60,11 @@ if holder then
   local waiting = P .. 'view:' .. a.view .. ':' .. a.lane
   if call('EXISTS', queue) == 0 then call('ZREM', waiting, a.queue) end
   if call('EXISTS', waiting) == 1 then
-    call('ZADD', P .. 'lanes:' .. a.view, a.rest and now + a.rest + 1 or now, a.lane)
+    local opens = a.rest and now + a.rest + 1 or now
+    call('ZADD', P .. 'lanes:' .. a.view, opens, a.lane)
+    -- While lanes queue for a worker, one that has begun goes first, since its connection is still open.
+    -- About one turn in sixteen it goes to the back, so that every lane gets its start.
+    if clock[2] % 16 ~= 0 then call('ZADD', P .. 'warm:' .. a.view, opens, a.lane) end
   else
     call('ZREM', P .. 'lanes:' .. a.view, a.lane)
   end

@@ -154,10 +154,11 @@ local function closed_until(view, lane)
 end
 
 local function lease_one(view, number)
-  local lanes = P .. 'lanes:' .. view.id
+  local lanes, warm = P .. 'lanes:' .. view.id, P .. 'warm:' .. view.id
   while budget > 0 do
     budget = budget - 1
-    local lane = call('ZRANGEBYSCORE', lanes, 0, now, 'LIMIT', 0, 1)[1]
+    local lane = call('ZRANGEBYSCORE', warm, 0, now, 'LIMIT', 0, 1)[1]
+    if lane then call('ZREM', warm, lane) else lane = call('ZRANGEBYSCORE', lanes, 0, now, 'LIMIT', 0, 1)[1] end
     if not lane then return end
     local lease, later = nil, closed_until(view, lane)
     if not later then lease, later = next_in_lane(view, lane) end

@@ -53,7 +53,8 @@ local function promote(view)
   local limit = view.promote_until < 0 and now / 1000 or view.promote_until
   local due = call('ZRANGEBYSCORE', P .. 'due:' .. tier, 0, limit, 'WITHSCORES', 'LIMIT', 0, 500)
   for i = 1, #due, 2 do
-    local feed, site, lane = string.match(due[i], '^(%S+) (%S+) (%S+)$')
+    local feed, site, lane = string.match(due[i], '^(%S+) (%S+) ?(%S*)$')
+    if lane == '' then lane = site end
     local member = '{"kind":"poll","feed":"' .. feed .. '","site":' .. cjson.encode(site)
       .. ',"slot":' .. cjson.encode(due[i]) .. '}'
     call('ZREM', P .. 'due:' .. tier, due[i])
