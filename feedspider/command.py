@@ -107,7 +107,7 @@ def moment(text: str) -> float:
     from feedspider.config import duration
 
     try:
-        return time.time() - duration(text)
+        return time.time() - (0 if text.lower() == "now" else duration(text))
     except ValueError:
         pass
     try:
