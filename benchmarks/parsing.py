@@ -55,5 +55,5 @@ def run(lab):
         if (mine.title, sorted((e.title, e.id, e.url.partition("#")[0], e.published) for e in mine.entries))
         != theirs_as_ours(other)
     ]
-    yield f"{len(files)} XML feeds: {our_time:.1f} ms against {their_time:.1f} ms, {their_time / our_time:.1f} times as fast"
+    yield f"{len(files)} XML feeds: {our_time:.1f} ms against {their_time:.1f}, {their_time / our_time:.1f} times"
     yield f"files whose titles, ids, links or dates differ: {len(differing)} {' '.join(differing)}"

@@ -81,9 +81,7 @@ def main():
         ):
             catalogue, repeats, alive = crawl([one, other], fault)
             same = "the same as" if catalogue == expected else "NOT the same as"
-            print(
-                f"{name}: feeds and outcomes {same} undisturbed; {repeats} requests repeated; both workers alive: {alive}"
-            )
+            print(f"{name}: results {same} undisturbed; {repeats} requests repeated; workers alive: {alive}")
 
 
 def run():

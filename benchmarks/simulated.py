@@ -36,7 +36,8 @@ def _quality(score):
 
 def _manners(score):
     return (
-        f"closest gap {score['closest_gap_on_a_domain']} s, busiest second on a platform {score['busiest_second_on_a_platform']}, "
+        f"closest gap {score['closest_gap_on_a_domain']} s, "
+        f"busiest second on a platform {score['busiest_second_on_a_platform']}, "
         f"most pages from a host {score['most_pages_from_a_host']}, repeated requests {score['repeated_requests']}"
     )
 
@@ -99,14 +100,14 @@ def throughput(lab):
     rates = [
         sum(second <= row["time"] - start < second + 10 for row in score["log"]) / 10 for second in range(0, 60, 10)
     ]
-    yield f"3,000 sites, 200 ms latency, default delay: {', '.join(f'{rate:.0f}' for rate in rates)} requests a second, by 10 s"
+    yield f"3,000 sites, 200 ms latency: {', '.join(f'{rate:.0f}' for rate in rates)} a second, by 10 s"
 
 
 def hosts(lab):
     peak = "import os, sys; print('peak', os.wait4(os.spawnvp(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
     score = miniweb(lab, f'ulimit -n 1024; python -c "{peak}" {CRAWL} -a max_pages=2{FAST}', 18_000, timeout=1200)
     megabytes, visited = int(score["printed"].rpartition("peak")[2]) / 1000, len({row["host"] for row in score["log"]})
-    yield f"{visited:,} hosts over HTTPS, {score['requests']:,} requests, 1,024 descriptors: {megabytes:.0f} MB at the peak"
+    yield f"{visited:,} hosts over HTTPS, {score['requests']:,} requests: {megabytes:.0f} MB at the peak"
 
 
 def polls(lab):
@@ -121,4 +122,5 @@ def polls(lab):
         peers = "; ".join(f"{lab}/peers/pollers.py {name} $MINIWEB/feeds.txt 2" for name in ("reader", "newsboat"))
         theirs = dict(re.findall(r"(\w+) round 2: ([\d.]+)", miniweb(lab, f"{trust}; {peers}", sites)["printed"]))
         best = min(map(float, theirs.values()))
-        yield f"{count:,} unchanged feeds: {mine:.2f} ms a poll against {theirs}, {best / mine:.1f} times; missed 304s: {ours['missed_304s']}"
+        yield f"{count:,} unchanged feeds: {mine:.2f} ms a poll against {theirs}, {best / mine:.1f} times"
+        yield f"  missed 304s: {ours['missed_304s']}"

@@ -76,7 +76,7 @@ def links(total=10_000_000):
             _fill_links(store, frontier, view, filled, filled := sites, luck)
             memory = _memory(store)
             costs.append(_lease_and_ack(store, frontier, view, luck))
-            yield f"{sites * LINKS_A_SITE:,} links on {sites:,} sites: {memory / 1e6:,.0f} MB; lease and ack {costs[-1]:.0f} µs"
+            yield f"{sites * LINKS_A_SITE:,} links: {memory / 1e6:,.0f} MB; lease and ack {costs[-1]:.0f} µs"
         yield f"lease and ack at ten times the size: {costs[1] / costs[0]:.2f} times the cost"
         yield f"status: {product.cost('status').seconds:.2f} s"
 
@@ -141,4 +141,5 @@ def feeds(sizes=(1000, 150_000, 1_500_000)):
                 with installation() as other:
                     cost = other.cost(f"add {product.folder}/all.jsonl")
                 yield f"  add all.jsonl: {cost.seconds:.2f} s, {cost.megabytes:.0f} MB"
-        yield f"slowest reply of Redis during an export: {_slowest_reply(store, product.start('export -o f.csv')) * 1000:.0f} ms"
+        slowest = _slowest_reply(store, product.start("export -o f.csv"))
+        yield f"slowest reply of Redis during an export: {slowest * 1000:.0f} ms"

@@ -62,7 +62,8 @@ def commands():
             yield f"{count:,} sites:"
             for line in lines:
                 cost = product.cost(line if isinstance(line, list) else line + " -s DOWNLOAD_DELAY=0")
-                yield f"  {'feedspider.find, known sites' if isinstance(line, list) else line}: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB"
+                name = "feedspider.find, known sites" if isinstance(line, list) else line
+                yield f"  {name}: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB"
         web.stop()
 
 
@@ -94,7 +95,7 @@ def memory(hosts=20_000):
         line = "crawl all -a seeds=sites.txt -a max_pages=2 -s DOWNLOAD_DELAY=0"
         cost = product.cost(line, before=["bash", "-c", 'ulimit -n 1024 && exec "$@"', "-"])
         found = Catalogue(product.store()).size()
-    yield f"{hosts:,} hosts, {len(web.log):,} requests, {found:,} feeds, with 1,024 descriptors: {cost.megabytes:.0f} MB at the peak"
+    yield f"{hosts:,} hosts, {len(web.log):,} requests, {found:,} feeds: {cost.megabytes:.0f} MB at the peak"
 
 
 def takeover():
@@ -116,4 +117,4 @@ def takeover():
     resumed = max(
         min(hit.time for hit in web.log[before:] if hit.host == host) for host in {hit.host for hit in web.log[before:]}
     )
-    yield f"after kill -9 the last of 50 lanes resumed in {resumed - killed:.0f} s; {len(web.hits()) - 200} requests were repeated"
+    yield f"all 50 lanes resumed {resumed - killed:.0f} s after kill -9; {len(web.hits()) - 200} requests repeated"

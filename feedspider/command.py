@@ -85,7 +85,8 @@ class Command(ScrapyCommand):
 
 def say_catalogue_is_empty() -> None:
     say(
-        f"The catalogue is empty. Fill it with `{program()} crawl GROUP`, `{program()} find SITE` or `{program()} add FEED`."
+        "The catalogue is empty. "
+        f"Fill it with `{program()} crawl GROUP`, `{program()} find SITE` or `{program()} add FEED`."
     )
 
 

@@ -1,5 +1,4 @@
 import argparse
-from collections import Counter
 from typing import TYPE_CHECKING
 
 from feedspider import command
@@ -51,7 +50,7 @@ class Command(command.Command):
         from feedspider.store.connection import chunks
         from feedspider.web.replies import PASSING, POSTPONED, Failure
 
-        catalogue, working, outcomes = Catalogue(self.store), set(), Counter[str]()
+        catalogue, working, failed = Catalogue(self.store), set(), 0
         spider = run_spider(self.settings, AddSpider, rows=rows, tier=tier)
         for chunk in chunks(rows, 500):
             for row, feed in zip(chunk, catalogue.at_each([row.url for row in chunk]), strict=True):
@@ -66,10 +65,11 @@ class Command(command.Command):
                     why += f"; `{program()} poll` will try it again"
                 elif reply.failure is Failure.NOT_FEED:
                     why += f"; if it is a site, try `{program()} find`"
-                outcomes["failed"] += 1
+                failed += 1
                 say(f"{row.url}: {why}")
         new = spider.run.totals["feeds"]
         say(
-            f"{plural(len(working), 'working feed')} ({new:,} new) from {plural(len(rows), 'address', 'addresses')}; {outcomes['failed']:,} failed."
+            f"{plural(len(working), 'working feed')} ({new:,} new) "
+            f"from {plural(len(rows), 'address', 'addresses')}; {failed:,} failed."
         )
         self.exitcode |= not working

@@ -30,9 +30,11 @@ def read(ack: Ack, reply: Reply, memory: AnchorMemory) -> Finds:
         return read_page(reply)
     # A listing inherits from the page that links to it, so the same anchor counts anew on a page of another group.
     context = lease.job.site, lease.view, groups_of(reply.url)
-    is_start = lease.score // groups.MASKS >= scoring.START
     return read_page(
-        reply, first=not lease.facts.read, start=is_start, unseen=partial(memory.unseen, context, reply.url)
+        reply,
+        first=not lease.facts.read,
+        worth=lease.score // groups.MASKS,
+        unseen=partial(memory.unseen, context, reply.url),
     )
 
 

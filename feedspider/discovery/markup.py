@@ -20,10 +20,16 @@ _PAGE = (
     .field_all("headings", "title, h1")
     .field_all("generators", 'meta[name="generator" i]::attr(content)')
 )
+_HOLDERS = (
+    ("input", "value"),
+    ("option", "value"),
+    *(("", f"data-{name}") for name in ("href", "url", "clipboard-text")),
+)
 _DETAIL = (
     frostwork.Page()
     .field_all("menus", "nav a::attr(href), header a::attr(href), footer a::attr(href)")
-    .field_all("values", "input::attr(value), option::attr(value)")
+    .field_all("values", ", ".join(f"{tag}[{name}]::attr({name})" for tag, name in _HOLDERS))
+    .field_all("scripts", "[onclick]::attr(onclick)")
 )
 _TEXT = frostwork.Page().field_all("text", "body ::text").field_all("code", "script::text, style::text")
 _ATTRIBUTE = re.compile(r"""\s([\w-]{1,20})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
@@ -31,6 +37,7 @@ _ATTRIBUTE = re.compile(r"""\s([\w-]{1,20})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]
 _WRITTEN_HINT = re.compile(
     rb"://(?:(?<=[>\s]http://)|(?<=[>\s]https://))[^\s<\"']{0,300}?(?:rss|feed|atom|\.xml|\.rdf)"
 )
+_SPEAKS_OF_FEEDS = re.compile(rb"<(?:p|h[1-4]|li|td|div|dt|dd)\b[^<>]*>[^<]{0,500}?\b(?:rss|atom|feeds?)\b")
 _WRITTEN = re.compile(r"(?:https?|feed)://[^\s<>\"'“”‘’«»（）、。]{4,500}")
 # "RSS" in the text or the class of what comes just before a link, with no block ending in between.
 _AFTER_RSS = re.compile(
@@ -72,6 +79,10 @@ class Markup:
     def detail(self) -> dict[str, list[str]]:
         """Needed only where a page lists feeds, so read in a pass of its own."""
         return _DETAIL.extract(self.body, self.charset).to_dict()
+
+    def speaks_of_feeds(self) -> bool:
+        """In its running text, not in its markup or in a link to another page."""
+        return _SPEAKS_OF_FEEDS.search(self.lower) is not None
 
     def after_rss(self) -> set[str]:
         """The lower-case hrefs of links that the word RSS introduces."""

@@ -22,20 +22,21 @@ Anchors = list[tuple[str, str]]  # each an href and the whole element
 _SAYS_FEED = re.compile(r"(?<![a-z])(?:rss|atom(?![a-z])|(?:news|web)?feed(?:icon)?(?![a-z])|xml\.(?:gif|png))|>xml<")
 _HREF = re.compile(r"""href\s*=\s*(?:"[^"]*"|'[^']*'|[^\s>]*)""")
 _TOOLTIP = re.compile(r"""(?:alt|title|aria-label)=["']([^"']{1,80})""")
+_QUOTED = re.compile(r"""['"]([^'"\s]+)['"]""")
 _LISTS_BLOGS = re.compile(r"blogroll|links|friends")
 _NOT_FEED_ENDING = re.compile(r"\.s?html?$")
 
 
 def read_page(
-    reply: Reply, *, first: bool = True, start: bool = False, unseen: Callable[[Anchors], Anchors] = list
+    reply: Reply, *, first: bool = True, worth: int = 0, unseen: Callable[[Anchors], Anchors] = list
 ) -> Finds:
-    """`first`: no other page of the site has been read. `start`: the user named this page.
+    """`first`: no other page of the site has been read. `worth`: the score of the link that led here.
 
     `unseen` drops anchors that earlier pages of the site have had, which is most of a menu.
     """
     page, place = Markup(reply.url, reply.body, reply.charset), place_of(reply.url)
-    finds = Finds(refresh=page.refresh if page.refresh != reply.url else None, listing=_is_listing(page))
-    finds.candidates = declared_feeds(page, reply.headers.get("link", ""), keep_narrow=start)
+    finds = Finds(refresh=page.refresh if page.refresh != reply.url else None, listing=_is_listing(page, worth))
+    finds.candidates = declared_feeds(page, reply.headers.get("link", ""), keep_narrow=worth >= scoring.START)
     add_guesses(finds, page, place, first, declares=bool(finds.candidates))
     anchors = page.anchors
     if len(anchors) > MAX_LINKS:
@@ -55,10 +56,14 @@ def read_page(
     return finds
 
 
-def _is_listing(page: Markup) -> bool:
-    name = split(page.url)[1].partition("?")[0].lower().rstrip("/").removesuffix("/index.html").rpartition("/")[2]
+def _is_listing(page: Markup, worth: int) -> bool:
+    path = split(page.url)[1].partition("?")[0].lower()
+    name = path.rstrip("/").removesuffix("/index.html").rpartition("/")[2]
     labels = [re.split(r" [|–—»:-] ", heading)[0] for heading in page.headings]
-    return any(lead_of(text) is Lead.FEEDS for text in (name, *labels))
+    lead = max(map(lead_of, (name, *labels)))
+    # "Stay connected" may be about newsletters alone, and a link that says RSS may end at the front page.
+    promised = path != "/" and (lead is Lead.SUBSCRIBE or worth == scoring.LISTING)
+    return lead is Lead.FEEDS or (promised and page.speaks_of_feeds())
 
 
 def _add_written(finds: Finds, url: str, look: Look) -> None:
@@ -82,7 +87,8 @@ def _family(url: str) -> str:
 def _read_listing(finds: Finds, page: Markup, place: Place, anchors: Anchors, fresh: set[str]) -> None:
     """On a page that lists feeds, every link that is not part of the site's menus may be one."""
     menus = set(page.detail["menus"])
-    values = [(value, "") for value in page.detail["values"][:MAX_LINKS] if value.startswith(("http", "/"))]
+    loose = page.detail["values"] + _QUOTED.findall(" ".join(page.detail["scripts"]))
+    values = [(value, "") for value in loose[:MAX_LINKS] if value.startswith(("http", "/"))]
     for href, element in anchors + values:
         url = unwrap(href) or normalise(href, page.base)
         if not url or url == page.url or href in menus:

@@ -53,6 +53,8 @@ def score(path: str, label: str) -> int:
     if _ARTICLE.search(folder):
         return points - 70 + (by_label if by_label >= Lead.NEWS and label.count(" ") < 3 else 0)
     leads = [lead for lead in (by_label, lead_of(segments[-1])) if lead]
+    if segments[-1].startswith("~"):  # someone's home page
+        leads.append(Lead.PEOPLE)
     # What lies inside a newsroom or a laboratory is worth a little more than the rest.
     inside = max(map(lead_of, segments[:-1]), default=Lead.NONE)
     return points + max(leads, default=0) + (min(inside, Lead.PEOPLE) // 3 if inside > 0 else inside)

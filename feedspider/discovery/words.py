@@ -34,7 +34,8 @@ WORDS = {
         noticia* notícia* prensa comunicad* actualidad novedades imprensa notizie stampa comunicati novità nieuws* pers
         actueel nyhe* uutis* ajankohtaista tiedotteet aktualno* wiadomości aktuality novinky tiskové hírek sajtó* știri
         stiri haber* duyuru* basın berita новост* новин* пресс* блог* νέα ανακοινώσεις ニュース 報道 新着 お知らせ 広報
-        プレス ブログ 新闻 新聞 资讯 动态 公告 消息 博客 网志 網誌 部落格 뉴스 보도 소식 공지 블로그 أخبار الأخبار اخبار חדשות
+        プレス ブログ 新闻 新聞 资讯 动态 公告 消息 博客 网志 網誌 部落格 뉴스 보도 소식 공지 블로그
+        أخبار الأخبار اخبار חדשות
         समाचार ข่าว
     """,
     Lead.PEOPLE: """

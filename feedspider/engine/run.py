@@ -3,7 +3,7 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar
+from typing import ParamSpec, Self, TypeVar
 
 from scrapy.crawler import Crawler
 
@@ -75,6 +75,17 @@ class Run:
             self.count(lease, "requests" if lease.on_behalf else "other requests")
             if reply.failure:
                 self.count(lease, f"error {reply.failure.value}")
+
+
+class Component:
+    """A middleware or a pipeline."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(run_of(crawler))
 
 
 def run_of(crawler: Crawler) -> Run:

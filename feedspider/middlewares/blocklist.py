@@ -3,12 +3,9 @@
 import logging
 import time
 from pathlib import Path
-from typing import Self
-
-from scrapy.crawler import Crawler
 
 from feedspider.engine.messages import LeasedRequest, LeasedResponse
-from feedspider.engine.run import run_of
+from feedspider.engine.run import Component, Run
 from feedspider.errors import WrongCall
 from feedspider.lists.reading import Purpose, is_file, read_arguments
 from feedspider.output.terminal import say
@@ -20,15 +17,13 @@ logger = logging.getLogger(__name__)
 _LOOK_AGAIN_SECONDS = 3600  # so that work goes on by itself if the site is taken off the list
 
 
-class BlocklistMiddleware:
-    def __init__(self, entries: tuple[str, ...]) -> None:
+class BlocklistMiddleware(Component):
+    def __init__(self, run: Run) -> None:
+        super().__init__(run)
+        entries = run.config.blocklist
         self._entries, self._files = entries, [Path(entry).expanduser() for entry in entries if is_file(entry)]
         self._checked, self._versions = time.monotonic(), self._file_versions()
         self._sites = self._read()
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(run_of(crawler).config.blocklist)
 
     def _file_versions(self) -> list[object]:
         return [path.exists() and (path.stat().st_mtime_ns, path.stat().st_size) for path in self._files]

@@ -4,26 +4,15 @@ The counts live in Redis and come with the lease. A domain lies within one lane,
 among all workers, so no count can change between this check and the charge, which is stored with the acknowledgement.
 """
 
-from typing import Self
-
-from scrapy.crawler import Crawler
-
 from feedspider.engine.messages import LeasedRequest, LeasedResponse
-from feedspider.engine.run import Run, run_of
+from feedspider.engine.run import Component
 from feedspider.web.replies import Failure
 from feedspider.work import Kind
 
 _SPARE_REDIRECTS = 10
 
 
-class CapsMiddleware:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(run_of(crawler))
-
+class CapsMiddleware(Component):
     def process_request(self, request: LeasedRequest) -> LeasedResponse | None:
         lease, ack = request.lease, request.ack
         if not lease.on_behalf or request.job.kind not in (Kind.PAGE, Kind.CANDIDATE):

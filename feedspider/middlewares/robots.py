@@ -1,15 +1,13 @@
 """Obeys robots.txt. If the origin's is not known, the job's turn in the lane goes to fetching it, and the job waits."""
 
 import time
-from typing import Self
 
 from cachetools import LRUCache
-from scrapy.crawler import Crawler
 
 from feedspider.crawling.retries import backoff
 from feedspider.discovery.finds import Way
 from feedspider.engine.messages import LeasedRequest, LeasedResponse
-from feedspider.engine.run import Run, run_of
+from feedspider.engine.run import Component, Run
 from feedspider.store.robots import PENDING_SECONDS, RobotsCache
 from feedspider.web import robots
 from feedspider.web.replies import PASSING, POSTPONED, Failure, Reply
@@ -19,14 +17,11 @@ from feedspider.work import Job, Kind, NewJob
 _CACHE_WEIGHT = 4_000_000  # characters of rules, and 400 for each origin
 
 
-class RobotsMiddleware:
+class RobotsMiddleware(Component):
     def __init__(self, run: Run) -> None:
-        self._run, self._shared = run, RobotsCache(run.store)
+        super().__init__(run)
+        self._shared = RobotsCache(run.store)
         self._local: LRUCache[str, tuple[robots.Rules, float, int]] = LRUCache(_CACHE_WEIGHT, lambda kept: kept[2])
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(run_of(crawler))
 
     async def process_request(self, request: LeasedRequest) -> LeasedResponse | None:
         job, feed = request.job, request.lease.feed

@@ -120,9 +120,7 @@ def print_status(status: dict[str, Any]) -> None:
     for lane, seconds in list(status["lanes_held"].items())[:_HOLDS_SHOWN]:
         result(f"Held back at the server's request: {lane}, for {span(seconds)}")
     if status["links"]["at_limit"]:
-        result(
-            "The limit on stored links (FEEDSPIDER_MAX_LINKS) is reached: new links are dropped, feed candidates are not."
-        )
+        result("The limit on stored links (FEEDSPIDER_MAX_LINKS) is reached: only feed candidates are taken.")
     if status["set_aside"]:
         result(f"{plural(status['set_aside'], 'job')} set aside after crashing workers; see `requeue --list`.")
     _print_polling(status["polling"])
@@ -138,7 +136,8 @@ def _print_polling(polling: dict[str, Any]) -> None:
     polls = sum(polling["polls"].values())
     result()
     result(
-        f"Polls: {polls:,}, {share(polling['polls']['304'], polls)} answered 304, {polling['bytes_saved'] / 1e6:,.1f} MB saved, "
+        f"Polls: {polls:,}, {share(polling['polls']['304'], polls)} answered 304, "
+        f"{polling['bytes_saved'] / 1e6:,.1f} MB saved, "
         f"{plural(polling['entries'], 'new entry', 'new entries')}, {plural(polling['gaps'], 'likely gap')}"
     )
     rows = ((tier, row["feeds"], row["due"], span(row["lag_seconds"])) for tier, row in polling["tiers"].items())

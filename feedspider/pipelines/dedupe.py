@@ -1,26 +1,18 @@
-"""Puts a verified feed in the catalogue, or adds it to its twin. Only new, working feeds go on to Scrapy's exporters."""
+"""Puts a verified feed in the catalogue, or adds it to its twin. Only new feeds go on to Scrapy's exporters."""
 
 import time
-from typing import Any, Self
+from typing import Any
 
-from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from feedspider.crawling.candidates import accepted, sighting_of
-from feedspider.engine.run import Run, run_of
+from feedspider.engine.run import Component
 from feedspider.pipelines.item import CandidateItem
 from feedspider.store.admit import admit, note_sighting
 from feedspider.work import Job, Kind, NewJob
 
 
-class DedupePipeline:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(run_of(crawler))
-
+class DedupePipeline(Component):
     async def process_item(self, item: CandidateItem) -> dict[str, Any]:
         run, ack, lease = self._run, item.ack, item.ack.lease
         seen, now = sighting_of(lease.job), int(time.time())

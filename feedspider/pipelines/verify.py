@@ -1,27 +1,18 @@
 """Verifies a candidate by parsing it, and labels it."""
 
 import time
-from typing import Self
 
-from scrapy.crawler import Crawler
 from scrapy.exceptions import DropItem
 
 from feedspider.crawling.candidates import refused, sighting_of
 from feedspider.engine.parsing import parse
-from feedspider.engine.run import Run, run_of
+from feedspider.engine.run import Component
 from feedspider.feeds.admission import new_feed, unverified_feed
 from feedspider.pipelines.item import CandidateItem
 from feedspider.web.replies import Failure
 
 
-class VerifyPipeline:
-    def __init__(self, run: Run) -> None:
-        self._run = run
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(run_of(crawler))
-
+class VerifyPipeline(Component):
     async def process_item(self, item: CandidateItem) -> CandidateItem:
         reply, lease = item.reply, item.ack.lease
         if reply.failure is Failure.KNOWN:

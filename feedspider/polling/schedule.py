@@ -93,7 +93,7 @@ def natural_wait(rhythm: Rhythm, now: int, longest: int) -> float:
 def next_wait(
     rhythm: Rhythm, now: int, bounds: tuple[int, int], *, watched: int, hint: int = 0, luck: float = 0.5
 ) -> tuple[int, str]:
-    """Seconds to the next poll, and why. `watched` is the feed's age in the catalogue; `luck`, from 0 to 1, is jitter."""
+    """Seconds to the next poll, and why. `watched` is the feed's age in the catalogue; `luck` is from 0 to 1."""
     least, most = bounds
     wait, reason = natural_wait(rhythm, now, most * 2), "rhythm"
     # A feed leaves the first 30 minutes gradually, so that wrong dates in its entries do little harm.

@@ -73,7 +73,8 @@ class CrawlingSpider(FrontierSpider):
 
     def progress(self, queue: int, rate: float) -> str:
         totals, latest = self.run.totals, self.run.latest_find
-        line = f"{plural(totals['pages'], 'page')} | {plural(totals['feeds'], 'feed')} | {queue:,} queued | {rate:.0f} requests/s"
+        found = f"{plural(totals['pages'], 'page')} | {plural(totals['feeds'], 'feed')}"
+        line = f"{found} | {queue:,} queued | {rate:.0f} requests/s"
         return f"{line} | latest: {latest}" if latest else line
 
 
@@ -112,7 +113,8 @@ class GroupSpider(CrawlingSpider):
         whole = self.group in (groups.ALL, groups.CUSTOM)
         in_all = sum(number for mask, number in listed.items() if whole or mask & self.group.bit)
         yield (
-            f"{'Finished' if reason == 'finished' else 'Stopped'} after {span(seconds)}: {plural(totals['feeds'], 'new feed')} "
+            f"{'Finished' if reason == 'finished' else 'Stopped'} after {span(seconds)}: "
+            f"{plural(totals['feeds'], 'new feed')} "
             f"from {plural(totals['pages'], 'page')} and {plural(totals['requests'], 'request')}. "
             f"The catalogue has {in_all:,}{'' if whole else ' in ' + self.name}."
         )

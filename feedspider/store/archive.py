@@ -1,4 +1,4 @@
-"""The daily files of entries. Each line ends with its id in the stream, so the files alone say how far they have come."""
+"""The daily files of entries. Each line ends with its id in the stream, so the files say how far they have come."""
 
 import fcntl
 import os

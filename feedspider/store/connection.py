@@ -93,7 +93,7 @@ class Store:
             self.call("HSETNX", self.prefix + "meta", "format", FORMAT)
         elif int(version) > FORMAT:
             raise FeedspiderError(
-                f"the store in {self.where} has format {int(version)}, and this feedspider reads up to {FORMAT}: upgrade it"
+                f"{self.where} has format {int(version)}, and this feedspider reads up to {FORMAT}: upgrade it"
             )
 
     def info(self) -> dict[str, str]:

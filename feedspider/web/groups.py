@@ -1,4 +1,4 @@
-"""The groups: rules that select URLs. A set of groups travels as a bit mask, so the bits are part of the store's format."""
+"""The groups: rules that select URLs. Sets of them are stored as bit masks, so a bit must never change."""
 
 import re
 from dataclasses import dataclass

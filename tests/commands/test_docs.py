@@ -21,7 +21,7 @@ PAGES = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "README
 
 
 def runs_until_stopped(line):
-    return line.startswith("worker") or "--watch" in line or "--follow" in line or (line.startswith("poll") and "--once" not in line)
+    return re.search(r"^worker|^poll(?!.*--once)|--watch|--follow", line)
 
 
 @pytest.fixture
@@ -29,7 +29,9 @@ def known_sites(fs, web):
     for origin in ("https://nasa.gov", "https://noaa.gov", "https://example.org"):
         add_blog(web, origin)
     (fs.folder / "agencies.csv").write_text("Agency;Website\nNASA;nasa.gov\nNOAA;noaa.gov\n")
-    (fs.folder / "subscriptions.opml").write_text('<opml><body><outline xmlUrl="https://example.org/feed"/></body></opml>')
+    (fs.folder / "subscriptions.opml").write_text(
+        '<opml><body><outline xmlUrl="https://example.org/feed"/></body></opml>'
+    )
 
 
 @pytest.mark.parametrize("name", [name for name, text in PAGES.items() if "\n$ feedspider " in text])

@@ -85,6 +85,12 @@ def test_a_listing_offers_every_plausible_link_outside_its_menus():
     assert set(found(page(body, title="Agency"))) == {"/x/2.xml"}
 
 
+def test_a_subscription_page_is_a_listing_if_it_speaks_of_feeds():
+    links = a("/out?c=1") + "<button onclick=\"go('/out?c=2')\"></button><span data-url='/out?c=3'></span>"
+    assert len(found(page("<p>Paste one into your feed reader.</p>", links, title="Stay informed"))) == 3
+    assert found(page("<p>Get our letters.</p>", links, a("/rss", "RSS"), title="Stay informed")) == {}
+
+
 def test_links_are_ranked_by_where_they_lead():
     best_first = [
         ("/n/7", "RSS"),

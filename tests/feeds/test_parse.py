@@ -30,7 +30,8 @@ def rss(items="", title="T", version="2.0"):
         (RDF.format("http://purl.org/rss/1.0/", "<channel><title>T</title></channel>" + ITEM), "rss1.0"),
         (RDF.format("http://my.netscape.com/rdf/simple/0.9/", "<channel><title>T</title></channel>" + ITEM), "rss0.9"),
         (
-            '<feed xmlns="http://www.w3.org/2005/Atom"><title>T</title><entry><title>One</title><link href="/1"/></entry></feed>',
+            '<feed xmlns="http://www.w3.org/2005/Atom"><title>T</title>'
+            '<entry><title>One</title><link href="/1"/></entry></feed>',
             "atom",
         ),
         (

@@ -19,7 +19,8 @@ def link(href, title="", kind="application/rss+xml"):
 
 
 def page(*parts, title="Home"):
-    return f'<!DOCTYPE html><html><head><meta charset="utf-8"><title>{title}</title></head><body>{" ".join(parts)}</body></html>'
+    head = f'<meta charset="utf-8"><title>{title}</title>'
+    return f"<!DOCTYPE html><html><head>{head}</head><body>{' '.join(parts)}</body></html>"
 
 
 def redirect(to, status=301):

@@ -44,7 +44,7 @@ def test_the_wheels_server_and_the_systems_read_each_others_files(fs, web):
         if number == 0 or not shutil.which("redis-server"):
             assert "valkey_version" in fs.store().info()
         os.kill(pid := fs.redis_pid(), signal.SIGKILL)
-        wait_for(lambda: not is_alive(pid))  # noqa: B023
+        wait_for(lambda: not is_alive(pid))
 
 
 def test_a_server_with_a_password_is_used_only_under_the_prefix(fs, web, own):
