@@ -47,7 +47,8 @@ def install(extra: str) -> None:
 
 def main(job: str = "", *options: str) -> None:
     if job not in ("crawl", "demo", "test", "lint", "bench", "setup"):
-        sys.exit(__doc__)
+        print(__doc__)
+        sys.exit(0 if job in ("", "-h", "--help") else 2)
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("feedspider needs Python 3.11 or later.")
     install("dev" if job in ("lint", "bench") else "test")

@@ -52,7 +52,10 @@ def main() -> None:
         from scrapy.cmdline import execute
 
         execute()
-    sys.exit(_run(name, sys.argv[2:]))
+    try:
+        sys.exit(_run(name, sys.argv[2:]))
+    except KeyboardInterrupt:
+        sys.exit(130)
 
 
 def _run(name: str, arguments: list[str]) -> int:

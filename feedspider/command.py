@@ -5,7 +5,9 @@ import os
 import sys
 import time
 from datetime import UTC, datetime
+from difflib import get_close_matches
 from functools import cached_property
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from scrapy.commands import ScrapyCommand, ScrapyHelpFormatter
@@ -61,6 +63,7 @@ class Command(ScrapyCommand):
         try:
             if unknown := [arg for arg in args if (arg.startswith("-") and arg != "-") or not self.takes_arguments]:
                 raise WrongCall(f"unexpected argument {unknown[0]}; see --help")
+            _refuse_misspelt(opts.set)
             self.execute(args, opts)
             sys.stdout.flush()
         except FeedspiderError as error:
@@ -83,11 +86,31 @@ class Command(ScrapyCommand):
         return Store(self.settings)
 
 
+def _refuse_misspelt(assignments: list[str]) -> None:
+    """A time limit or a blocklist that is silently ignored does harm."""
+    from scrapy.settings import default_settings
+
+    from feedspider.config import SETTING_NAMES
+
+    known = [*SETTING_NAMES, *dir(default_settings)]
+    for name in (assignment.partition("=")[0] for assignment in assignments):
+        if name not in known and name.upper().startswith(("FEEDSPIDER_", "CLOSESPIDER_", "DOWNLOAD_")):
+            hint = "".join(f"; did you mean {match}?" for match in get_close_matches(name.upper(), known, 1))
+            raise WrongCall(f"there is no setting {name}{hint}")
+
+
 def say_catalogue_is_empty() -> None:
     say(
         "The catalogue is empty. "
         f"Fill it with `{program()} crawl GROUP`, `{program()} find SITE` or `{program()} add FEED`."
     )
+
+
+def refuse_to_overwrite(output: str | None, inputs: list[str]) -> None:
+    if output and any(
+        Path(name).expanduser().resolve() == Path(output).expanduser().resolve() for name in inputs if name != "-"
+    ):
+        raise WrongCall(f"{output} is also the list to read; write to another file")
 
 
 def add_column_option(parser: argparse.ArgumentParser) -> None:

@@ -121,8 +121,7 @@ class Config:
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> Self:
         values = {}
-        for each in fields(cls):
-            name = each.metadata["name"] or f"FEEDSPIDER_{each.name.upper()}"
+        for name, each in zip(SETTING_NAMES, fields(cls), strict=True):
             value = settings.get(name)
             if name != "DOWNLOAD_DELAY" and (settings.getpriority(name) or 0) < SETTINGS_PRIORITIES["cmdline"]:
                 value = os.environ.get(name) or value
@@ -137,3 +136,6 @@ class Config:
 
     def bounds(self, tier: str) -> tuple[int, int]:
         return {"fast": self.tier_fast, "known": self.tier_known}.get(tier, self.tier_extra)
+
+
+SETTING_NAMES = [each.metadata["name"] or f"FEEDSPIDER_{each.name.upper()}" for each in fields(Config)]

@@ -61,8 +61,8 @@ class Command(command.Command):
                     continue
                 reply = spider.failed.get(row.url) or spider.failed.get("http" + row.url[5:])
                 why = f"{reply.failure}" + f" ({reply.status})" * (reply.status >= 400) if reply else "not tried yet"
-                if not reply or (not feed and (reply.failure in PASSING or reply.failure in POSTPONED)):
-                    why += f"; `{program()} poll` will try it again"
+                if not reply or reply.failure in PASSING or reply.failure in POSTPONED:
+                    why += f"; `{program()} poll` will try it again later, and `add` at once"
                 elif reply.failure is Failure.NOT_FEED:
                     why += f"; if it is a site, try `{program()} find`"
                 failed += 1

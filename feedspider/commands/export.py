@@ -10,6 +10,7 @@ from feedspider.output.terminal import plural, say
 
 if TYPE_CHECKING:
     from feedspider.feeds.record import Listing
+    from feedspider.lists.rows import BadRow
 
 _FEED_FILTERS = ("status", "kind", "language", "titled", "since", "tier")
 
@@ -56,15 +57,21 @@ class Command(command.Command):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from feedspider.crawling.outcomes import SITE_FIELDS
         from feedspider.feeds.record import FIELDS
-        from feedspider.lists.seeds import read_seeds
+        from feedspider.lists.reading import Purpose, read_arguments
         from feedspider.output.files import format_name, replacing, write_sorted
         from feedspider.output.formats import BY_NAME, FOLDERS
         from feedspider.store.catalogue import Catalogue
         from feedspider.web.groups import names
+        from feedspider.web.places import place_of
 
         name = format_name(opts.format, opts.output, "txt")
         self._mask, self._left_out = command.group_mask(opts.group), Counter[str]()
-        self._only = [seed.site for seed in read_seeds(opts.files, 0, say, opts.column)] if opts.files else None
+        self._rejected: list[BadRow] = []
+        command.refuse_to_overwrite(opts.output, opts.files or [])
+        listed = read_arguments(opts.files or [], Purpose.SITES, say, opts.column, rejected=self._rejected)
+        self._only: dict[str, set[str]] = {}  # each site of the list, with the names that it has there
+        for row in listed:
+            self._only.setdefault(place_of(row.url).site, set()).add(row.name)
         if opts.sites and (
             unfit := ["OPML"] * (name == "opml") + [f"--{each}" for each in _FEED_FILTERS if getattr(opts, each)]
         ):
@@ -82,7 +89,7 @@ class Command(command.Command):
                 + (f" to {opts.output}." if opts.output else ".")
             )
         if self._left_out:
-            reasons = ", ".join(f"{number:,} {reason}" for reason, number in sorted(self._left_out.items()))
+            reasons = ", ".join(f"{reason} {number:,}" for reason, number in sorted(self._left_out.items()))
             how = "" if opts.sites else ", or choose with --status and --kind"
             say(f"Left out: {reasons}. To get them, add --everything{how}.")
 
@@ -113,7 +120,7 @@ class Command(command.Command):
             ):
                 return False
             reason = (
-                status if not statuses and not feed.works else "for comments" * (not kinds and feed.kind == "comments")
+                status if not statuses and not feed.works else "comment feeds" * (not kinds and feed.kind == "comments")
             )
             if reason and not opts.everything:
                 self._left_out[reason] += 1
@@ -129,13 +136,13 @@ class Command(command.Command):
         from feedspider.store.sites import Sites
 
         catalogue, now = Catalogue(self.store), time.time()
-        ids = self._only and {feed.id for row in Sites(self.store).rows(self._only, True) for feed in row.feeds}
+        ids = {feed.id for row in Sites(self.store).rows(self._only, True) for feed in row.feeds}
         for feed, stored in catalogue.all():
-            if (ids is None or feed.id in ids) and passes(feed, feed.status(now)):
+            if (not self._only or feed.id in ids) and passes(feed, feed.status(now)):
                 yield feed.fields(now) | copy_of(stored) if jsonl and opts.everything else feed.fields(now)
 
     def _sites(self, opts: argparse.Namespace) -> Iterator[dict[str, Any]]:
-        from feedspider.crawling.outcomes import NOT_VISITED
+        from feedspider.crawling.outcomes import NO_ADDRESS, NOT_VISITED, SiteRow
         from feedspider.store.sites import Sites
 
         sites = Sites(self.store)
@@ -145,4 +152,8 @@ class Command(command.Command):
             if row.outcome == NOT_VISITED and not (row.is_seed or self._only or opts.everything):
                 self._left_out["linked but not visited"] += 1
             else:
-                yield row.fields()
+                for name in self._only.get(row.site, {""}):
+                    yield row.fields() | {"organization": name or row.organization}
+        for cell, name, where in self._rejected:
+            if self._is_wanted(opts, 0, name):
+                yield SiteRow(cell, NO_ADDRESS, where, 0, organization=name).fields()

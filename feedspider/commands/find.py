@@ -45,6 +45,7 @@ class Command(command.Command):
         if not args and not opts.files:
             raise WrongCall("name a site, or a list of them with --from FILE")
         form = format_name(opts.format, opts.output, "txt")
+        command.refuse_to_overwrite(opts.output, args + opts.files)
         view = View(scoped=True)
         if opts.max_pages is not None:
             view.max_pages = checked("--max-pages", opts.max_pages, count)
@@ -68,7 +69,7 @@ class Command(command.Command):
         with replacing(opts.output) as file:
             for feed in (feed for row in known for feed in row.listed):
                 show(feed.id, feed.url)
-            run_spider(self.settings, FindSpider, seeds=seeds, view=view, on_feed=found)
+            spider = run_spider(self.settings, FindSpider, seeds=seeds, view=view, on_feed=found)
             rows = list(sites.rows(seed.site for seed in seeds))
             feeds, now = {feed.id: feed for row in rows for feed in row.listed}, time.time()
             for feed in feeds.values():
@@ -92,3 +93,8 @@ class Command(command.Command):
             say(f"{plural(len(feeds), 'feed')} on {plural(len(rows), 'site')}: {outcomes}.")
             lists = "".join(f" --from {name}" for name in opts.files if name != "-")
             say(f"For each site's outcome: {program()} export --sites{lists} -o sites.csv")
+        if opts.output:
+            say(f"{plural(len(feeds), 'feed')} written to {opts.output}.")
+        if spider.reason != "finished":
+            say("Stopped before the end, so the list is partial. The same command goes on from here.")
+            self.exitcode = int(spider.reason == "shutdown")

@@ -34,4 +34,4 @@ class Command(command.Command):
                 Activity(self.store).bring_forward(tier, 0 if opts.force else every or 0)
         self.store.close()
         work = partial(run_spider, self.settings, PollSpider, once=opts.once, tier=opts.tier, every=opts.every)
-        self.exitcode = run_in_processes(work, opts.processes, self.settings, ends=opts.once)
+        self.exitcode = run_in_processes(work, opts.processes, ends=opts.once)

@@ -3,6 +3,7 @@ from functools import partial
 
 from feedspider import command
 from feedspider.errors import WrongCall
+from feedspider.output.terminal import program, say
 
 
 class Command(command.Command):
@@ -34,4 +35,5 @@ class Command(command.Command):
         WorkerSpider(**arguments)  # a wrong argument or a missing Redis is reported once, not by each process
         self.store.close()
         work = partial(run_spider, self.settings, WorkerSpider, **arguments)
-        self.exitcode = run_in_processes(work, opts.processes, self.settings, ends=False)
+        self.exitcode = run_in_processes(work, opts.processes, ends=False)
+        say(f"Nothing is lost: workers go on from here. Next: {program()} export -o feeds.opml")

@@ -62,6 +62,8 @@ def refused(ack: Ack, failure: Failure) -> str:
         return ""
     if failure in (Failure.BARRED, Failure.BLOCKED, Failure.TOO_LARGE):
         return "unverified"
+    if job.found_by == Way.HAND and ack.jobs:  # it is to be tried again
+        return "unverified"
     if job.found_by == Way.HAND:
         return "" if failure in (Failure.NOT_FEED, Failure.NOT_TEXT, Failure.PRIVATE) else "dead"
     if failure in PASSING and job.found_by in OFFERED:

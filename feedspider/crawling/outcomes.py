@@ -10,6 +10,7 @@ from feedspider.web.replies import Failure
 FOUND, NONE, CAPPED, BLOCKED = "feeds found", "none", "cap reached", "blocked"
 BARRED, UNREACHABLE, GONE = "barred by robots.txt", "unreachable", "gone"
 UNFINISHED, NOT_VISITED, HUB = "unfinished", "not visited", "hub"
+NO_ADDRESS = "no address"  # a row of the user's list that could not be read
 OUTCOMES = (FOUND, NONE, CAPPED, BLOCKED, BARRED, UNREACHABLE, GONE, UNFINISHED, NOT_VISITED, HUB)
 SITE_FIELDS = ("site", "organization", "groups", "outcome", "detail", "feeds", "pages")
 
@@ -110,6 +111,8 @@ def outcome_of(
         row.detail = "" if not short or short[0] == NOT_VISITED else f"there may be more ({short[0]}: {short[1]})"
     elif short:
         row.outcome, row.detail = short
+        if row.outcome == CAPPED and not unverified:
+            row.detail = f"no sign of a working feed so far; {row.detail}"
     elif unverified:
         row.outcome = _BY_FAILURE.get(Failure(unverified[0]), UNREACHABLE)
         row.detail = "it names a feed that could not be verified ({}): {}".format(*unverified)

@@ -6,20 +6,29 @@ from functools import cached_property
 
 import frostwork
 
-from feedspider.web.text import unescaped, untagged
+from feedspider.web.text import unescaped
 from feedspider.web.urls import normalise
 
 MAX_LINKS = 5000
+MAX_TAGS = 60_000  # badly nested tags cost the parser time with the square of their number
+_MOST_COPIED = 100_000_000  # bytes
 
-_PAGE = (
-    frostwork.Page()
-    .field_all("anchors", "a[href], area[href]")
-    .field_all("hrefs", "a[href]::attr(href), area[href]::attr(href)")
-    .field_all("links", "link[href]")
-    .field_all("frames", "frame::attr(src)")
-    .field_all("headings", "title, h1")
-    .field_all("generators", 'meta[name="generator" i]::attr(content)')
-)
+
+def _plan(whole_elements: bool) -> frostwork.Page:
+    hrefs = "a[href]::attr(href), area[href]::attr(href)"
+    return (
+        frostwork.Page()
+        .field_all("anchors", "a[href], area[href]" if whole_elements else hrefs)
+        .field_all("hrefs", hrefs)
+        .field_all("links", "link[href]")
+        .field_all("frames", "frame::attr(src)")
+        .field_all("headings", "title::text, h1 ::text")
+        .field_all("generators", 'meta[name="generator" i]::attr(content)')
+    )
+
+
+_PAGE, _BARE_PAGE = _plan(True), _plan(False)
+_NESTED = frostwork.Page().field_all("hrefs", "a a::attr(href)")
 _HOLDERS = (
     ("input", "value"),
     ("option", "value"),
@@ -35,7 +44,7 @@ _TEXT = frostwork.Page().field_all("text", "body ::text").field_all("code", "scr
 _ATTRIBUTE = re.compile(r"""\s([\w-]{1,20})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 # An address that starts a run of text or follows a space, and so is in no attribute.
 _WRITTEN_HINT = re.compile(
-    rb"://(?:(?<=[>\s]http://)|(?<=[>\s]https://))[^\s<\"']{0,300}?(?:rss|feed|atom|\.xml|\.rdf)"
+    rb"://(?:(?<=[>\s]http://)|(?<=[>\s]https://))[^\s<>\"']{0,300}?(?:rss|feed|atom|\.xml|\.rdf)"
 )
 _SPEAKS_OF_FEEDS = re.compile(rb"<(?:p|h[1-4]|li|td|div|dt|dd)\b[^<>]*>[^<]{0,500}?\b(?:rss|atom|feeds?)\b")
 _WRITTEN = re.compile(r"(?:https?|feed)://[^\s<>\"'“”‘’«»（）、。]{4,500}")
@@ -61,19 +70,27 @@ class Markup:
 
     def __post_init__(self) -> None:
         self.charset = self.charset and frostwork.resolve_label(self.charset)  # it raises on one that it does not know
-        item, navigation = _PAGE.extract_with_navigation(self.body, self.url, self.charset)
+        self.lower, whole = self.body.lower(), len(self.body)
+        for start, most in ((b"<", MAX_TAGS), (b"<a ", MAX_LINKS)):
+            if whole > 3 * most and self.lower.count(start) > most:
+                end = -len(self.lower.split(start, most + 1)[-1]) - len(start)
+                self.body, self.lower = self.body[:end], self.lower[:end]
+        self.truncated = len(self.body) < whole
+        plan = _BARE_PAGE if self._nests_links() else _PAGE
+        item, navigation = plan.extract_with_navigation(self.body, self.url, self.charset)
         self.base = normalise(navigation.base_url or self.url) or self.url
         refresh = navigation.meta_refresh
         self.refresh = normalise(refresh.url) if refresh and refresh.url and refresh.delay <= 10 else None
         self.anchors: list[tuple[str, str]] = list(zip(item.value("hrefs"), item.value("anchors"), strict=False))
         self.link_tags: list[str] = item.value("links")[:MAX_LINKS]
         self.frames: list[str] = item.value("frames")[:10]
-        self.headings = [untagged(heading[:500]).lower() for heading in item.value("headings")[:4]]
+        self.headings = [text[:500].strip().lower() for text in item.value("headings")[:30] if not text.isspace()][:6]
         self.generator = " ".join(item.value("generators")[:10]).lower()
 
-    @cached_property
-    def lower(self) -> bytes:
-        return self.body.lower()
+    def _nests_links(self) -> bool:
+        """Each link that holds another is copied with all that it holds, which can be the rest of the page."""
+        most = _MOST_COPIED // (len(self.body) + 1)
+        return self.lower.count(b"<a") > most and len(_NESTED.extract(self.body, self.charset).value("hrefs")) > most
 
     @cached_property
     def detail(self) -> dict[str, list[str]]:
@@ -86,7 +103,8 @@ class Markup:
 
     def after_rss(self) -> set[str]:
         """The lower-case hrefs of links that the word RSS introduces."""
-        return {href.decode("utf-8", "replace").replace("&amp;", "&") for href in _AFTER_RSS.findall(self.lower)}
+        hrefs = _AFTER_RSS.findall(self.lower) if self.lower.count(b"rss") < 4 * MAX_LINKS else []
+        return {href.decode("utf-8", "replace").replace("&amp;", "&") for href in hrefs}
 
     def written_addresses(self, listing: bool) -> list[str]:
         if not listing and not _WRITTEN_HINT.search(self.lower):

@@ -38,9 +38,7 @@ def read_page(
     finds = Finds(refresh=page.refresh if page.refresh != reply.url else None, listing=_is_listing(page, worth))
     finds.candidates = declared_feeds(page, reply.headers.get("link", ""), keep_narrow=worth >= scoring.START)
     add_guesses(finds, page, place, first, declares=bool(finds.candidates))
-    anchors = page.anchors
-    if len(anchors) > MAX_LINKS:
-        anchors, finds.truncated = anchors[:MAX_LINKS], True
+    anchors, finds.truncated = page.anchors[:MAX_LINKS], page.truncated or len(page.anchors) > MAX_LINKS
     fresh = unseen(anchors)
     if finds.listing:
         _read_listing(finds, page, place, anchors, {href for href, _ in fresh})

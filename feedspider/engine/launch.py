@@ -71,7 +71,7 @@ def _child(work: Callable[[], object], parent: int) -> None:
         sys.exit(error.exit_status)
 
 
-def run_in_processes(work: Callable[[], object], processes: str | None, settings: Settings, ends: bool) -> int:
+def run_in_processes(work: Callable[[], object], processes: str | None, ends: bool) -> int:
     """Run `work` here; or in so many child processes, with another started for each that dies. Returns the exit status.
 
     If the work `ends`, a child that reports a failure is not replaced.
@@ -80,7 +80,6 @@ def run_in_processes(work: Callable[[], object], processes: str | None, settings
         work()
         return 0
     number = checked("--processes", processes, count)
-    settings.set("FEEDSPIDER_SUPERVISED", True)  # several cannot share one live line
     stopping, status = False, 0
     children: dict[int, BaseProcess] = {}
 

@@ -6,6 +6,7 @@ import socket
 import sys
 import time
 from contextlib import suppress
+from multiprocessing import parent_process
 from typing import Self
 
 from scrapy import signals
@@ -25,7 +26,8 @@ class Progress:
         self._run = run_of(crawler)
         self._activity = Activity(self._run.store)
         self._name = f"{socket.gethostname()}:{os.getpid()}"
-        self._live = sys.stderr.isatty() and not crawler.settings.getbool("FEEDSPIDER_SUPERVISED")
+        self._label = f"[{os.getpid()}] " if parent_process() else ""  # several share one standard error
+        self._live = sys.stderr.isatty() and not self._label
         self._quiet = not crawler.settings.getbool("LOG_ENABLED")
         self._beaten, self._requests, self._rate, self._queue = time.monotonic(), 0, 0.0, 0
         crawler.signals.connect(self._open, signals.spider_opened)
@@ -52,7 +54,7 @@ class Progress:
             if self._live and not self._quiet:
                 terminal.show_live(line)
             elif not self._quiet and now - printed >= self._run.config.progress_seconds and line != last_line:
-                terminal.say(f"{time.strftime('%H:%M:%S')} {line}")
+                terminal.say(f"{time.strftime('%H:%M:%S')} {self._label}{line}")
                 printed, last_line = now, line
 
     def _beat(self) -> None:
@@ -84,4 +86,4 @@ class Progress:
                 self._activity.leave(self._name)
                 if not self._quiet and not self._run.error:
                     for line in self._spider.summary(reason, time.monotonic() - self._started):
-                        terminal.say(line)
+                        terminal.say(self._label + line)

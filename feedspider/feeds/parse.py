@@ -11,31 +11,21 @@ from typing import Any
 from urllib.parse import quote
 
 import feedparser
-from lxml import etree
 
+from feedspider.feeds.pruning import MAX_SUMMARY, pruned
 from feedspider.feeds.sniff import Body, sniff
 from feedspider.web.replies import Failure
 from feedspider.web.text import decode, tidy, untagged
 from feedspider.web.urls import normalise
 
 MAX_TAGS = 1_000_000
+MAX_TAGS_READ = 400_000  # after pruning, with character references
 MAX_ENTRIES = 20_000
 MAX_EXPANSION = 1_000_000
 MAX_TITLE = 300
-MAX_SUMMARY = 1000
-_LARGE = 1_000_000
 
 _START = re.compile(r"<(?:!DOCTYPE\s+(?:rss|feed|rdf)|(?:\w+:)?(?:rss|feed|RDF)[\s>])", re.I)
 _ENTITY = re.compile(r"""<!ENTITY\s+(\w+)\s+(?:"([^"]*)"|'([^']*)')""")
-_BAD_REFERENCE = re.compile(r"&#(?:[xX][dD][89a-fA-F][0-9a-fA-F]{2}|[xX][0-9a-fA-F]{6,}|5[5-7]\d{3}|\d{7,});?")
-_ENTRY = ("{*}item", "{*}entry")
-_TEXTS = frozenset({"description", "summary", "content", "encoded"})
-_READ = frozenset(
-    """
-    item entry title link guid id origlink enclosure pubdate published issued date updated modified created language ttl
-    startdate dtstart
-    """.split()
-)
 _FORMATS = {"rss090": "rss0.9", "rss10": "rss1.0", "rss20": "rss2.0", "rss": "rss2.0"}
 
 
@@ -84,9 +74,12 @@ def _parse_xml(text: str, url: str, summaries: bool) -> ParsedFeed | Failure:
         return Failure.TOO_LARGE
     if sum(len(one + other) * text.count(f"&{name};") for name, one, other in entities) > MAX_EXPANSION:
         return Failure.TOO_LARGE
+    data = pruned(text, summaries)
+    if data.count(b"<") + data.count(b"&") > MAX_TAGS_READ:
+        return Failure.TOO_LARGE
     try:
         parsed = feedparser.parse(
-            io.BytesIO(_pruned(text, summaries)),
+            io.BytesIO(data),
             response_headers={"content-type": "application/xml; charset=utf-8"},
             sanitize_html=False,
             resolve_relative_uris=False,
@@ -104,37 +97,6 @@ def _parse_xml(text: str, url: str, summaries: bool) -> ParsedFeed | Failure:
         int(ttl) * 60 if re.fullmatch(r"[0-9]{1,6}", ttl := str(head.get("ttl"))) else 0,
         [_xml_entry(item, url) for item in parsed.entries],
     )
-
-
-def _pruned(text: str, summaries: bool) -> bytes:
-    """The feed without the elements that are never read. feedparser spends most of its time on those."""
-    data = text.encode()
-    # feedparser mends broken XML better than libxml2, but too slowly for a large feed.
-    parser = etree.XMLParser(resolve_entities=False, recover=len(data) > _LARGE, remove_comments=True)
-    try:
-        root = etree.fromstring(data, parser)
-    except etree.XMLSyntaxError:
-        return _BAD_REFERENCE.sub("", text).encode() if len(data) <= _LARGE else b""
-    samples = 0 if root.find("{*}channel/{*}language") is not None else 5
-    for number, entry in enumerate(list(root.iter(*_ENTRY))):
-        wanted = summaries or number < samples or not (entry.findtext("{*}title") or "").strip()
-        texts = []
-        for child in list(entry):
-            name = child.tag.rpartition("}")[2].lower() if isinstance(child.tag, str) else "title"
-            if name in _TEXTS and wanted and not child.get("url"):
-                texts.append((name in ("content", "encoded"), child))
-            elif name not in _READ:
-                entry.remove(child)
-        texts.sort(key=lambda pair: (not (pair[1].text or len(pair[1])), pair[0]))
-        for _, child in texts[1:]:
-            entry.remove(child)
-        for _, child in texts[:1]:
-            if child.get("mode") != "base64":
-                # Markup is dropped here since each escaped bracket costs feedparser a call.
-                plain = tidy(untagged("".join(child.itertext())[:20_000]))[:MAX_SUMMARY]
-                child.clear()
-                child.text = plain.replace("&", "&amp;").replace("<", "&lt;")
-    return etree.tostring(root.getroottree(), encoding="utf-8")
 
 
 def _title(item: Any) -> str:

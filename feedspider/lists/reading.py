@@ -9,7 +9,7 @@ from pathlib import Path
 from feedspider.errors import WrongCall
 from feedspider.lists import tables
 from feedspider.lists.opml import outlines
-from feedspider.lists.rows import Row, address, addresses
+from feedspider.lists.rows import BadRow, Row, address, addresses
 from feedspider.web.text import decode, tidy
 from feedspider.web.urls import split
 
@@ -42,21 +42,26 @@ def is_file(argument: str) -> bool:
 
 
 def read_arguments(
-    arguments: Iterable[str], purpose: Purpose, warn: Warn, column: str = "", may_be_empty: bool = False
+    arguments: Iterable[str],
+    purpose: Purpose,
+    warn: Warn,
+    column: str = "",
+    may_be_empty: bool = False,
+    rejected: list[BadRow] | None = None,
 ) -> list[Row]:
     """Each argument is a file, "-" for standard input, or an address."""
     rows = []
     for argument in arguments:
         if is_file(argument):
             name = "standard input" if argument == "-" else argument
-            found = read_list(_bytes_of(argument), name, purpose, warn, column)
+            found = read_list(_bytes_of(argument), name, purpose, warn, column, rejected)
             if not found and not may_be_empty:
                 raise WrongCall(f"{name}: no address was found in it")
             rows += found
         elif (row := address(argument)) and not _FILE_NAME.search(argument):
             rows.append(row._replace(where=argument))
         else:
-            shown = re.sub(r"//[^/]*@", "//...@", argument)
+            shown = _without_password(argument)
             hint = "; an address with a password cannot be used" if shown != argument else ""
             raise WrongCall(f"{shown}: no such file, and not an http(s) address{hint}")
     return rows
@@ -72,31 +77,42 @@ def _bytes_of(argument: str) -> bytes:
         raise WrongCall(f"{argument}: {error.strerror}") from None
 
 
-def read_list(data: bytes, name: str, purpose: Purpose, warn: Warn, column: str = "") -> list[Row]:
-    """Rows that cannot be read are reported to `warn`, and the rest returned."""
+def read_list(
+    data: bytes, name: str, purpose: Purpose, warn: Warn, column: str = "", rejected: list[BadRow] | None = None
+) -> list[Row]:
+    """Rows that cannot be read are reported to `warn` and added to `rejected`; the rest are returned."""
     if len(data) > MAX_BYTES:
         raise WrongCall(f"{name}: a list may have at most {MAX_BYTES // 1_000_000} MB; split it")
     if data.startswith(_NOT_TEXT):
         raise WrongCall(f"{name}: this is not a text file; save it as CSV")
-    rows, bad, empty = [], [], []
+    rows, bad = [], []
     try:
         for where, cell, title in _cells(decode(data), purpose, column):
-            if found := addresses(cell):
-                rows += [row._replace(name=tidy(title)[:200], where=f"{name}, {where}") for row in found]
-            elif cell:
-                bad.append(f"{name}, {where}: {re.sub(r'//[^/]*@', '//...@', cell)[:80]!r} is not an address; skipped")
-            else:
-                empty.append(where)
+            title, found = tidy(title)[:200], addresses(cell)
+            rows += [row._replace(name=title, where=f"{name}, {where}") for row in found]
+            if not found:
+                bad.append(BadRow(_without_password(cell)[:80], title, where))
     except WrongCall as error:
         raise WrongCall(f"{name}: {error}") from None
-    for problem in bad[:_BAD_ROWS_SHOWN]:
-        warn(problem)
-    if len(bad) > _BAD_ROWS_SHOWN:
-        warn(f"{name}: {len(bad) - _BAD_ROWS_SHOWN:,} more rows are not addresses; skipped")
+    _report(bad, name, warn)
+    if rejected is not None:
+        rejected += bad
+    return rows
+
+
+def _without_password(text: str) -> str:
+    return re.sub(r"//[^/]*@", "//...@", text)
+
+
+def _report(bad: list[BadRow], name: str, warn: Warn) -> None:
+    wrong, empty = [row for row in bad if row.cell], [row.where for row in bad if not row.cell]
+    for row in wrong[:_BAD_ROWS_SHOWN]:
+        warn(f"{name}, {row.where}: {row.cell!r} is not an address; skipped")
+    if len(wrong) > _BAD_ROWS_SHOWN:
+        warn(f"{name}: {len(wrong) - _BAD_ROWS_SHOWN:,} more rows are not addresses; skipped")
     if empty:
         more = f" and {len(empty) - 10:,} more" if len(empty) > 10 else ""
         warn(f"{name}: no address at {', '.join(empty[:10])}{more}; skipped")
-    return rows
 
 
 def _cells(text: str, purpose: Purpose, column: str) -> Iterator[tuple[str, str, str]]:

@@ -10,6 +10,7 @@ _BARE = re.compile(
     r"(?:(?:[\w-]{1,63}\.){1,20}(?:[^\W\d_]{2,24}|xn--[\w-]+)\.?|\d+(?:\.\d+){3}|localhost)(?::\d+)?(?:[/?#]\S*)?"
 )
 _SCHEME = re.compile(r"(?:https?|feeds?|itpc|pcast):/{0,2}", re.I)
+_MISTYPED_SCHEME = re.compile(r"^h?t+p(s?)[:;]?//", re.I)
 _WRAPPING = "<>\"'`“”‘’«»\u200b\ufeff \t\r\n\xa0"
 
 
@@ -20,8 +21,15 @@ class Row(NamedTuple):
     where: str = ""  # the file and the line
 
 
+class BadRow(NamedTuple):
+    cell: str
+    name: str
+    where: str
+
+
 def address(text: str) -> Row | None:
     text = text.strip(_WRAPPING).rstrip(",;").removeprefix("*.").removeprefix("//")
+    text = _MISTYPED_SCHEME.sub(r"http\1://", text)
     if scheme := _SCHEME.match(text):
         rest = text[scheme.end() :].lstrip()
         url = None if " " in rest.partition("/")[0] else unwrap(text) or normalise(scheme[0] + rest)

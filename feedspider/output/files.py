@@ -57,7 +57,8 @@ def write_sorted(rows: Iterable[Row], form: Format, file: TextIO) -> int:
 
     def key(row: Row) -> str:
         address = row.get("url") or row["site"]
-        return f"{address.partition('://')[2].removeprefix('www.') or address} {row.get('id', '')}"
+        tie = row.get("id") or row["organization"] + row["detail"]
+        return f"{address.partition('://')[2].removeprefix('www.') or address} {tie}"
 
     def distinct(ordered: Iterable[tuple[str, str, str]]) -> Iterator[tuple[str, str]]:
         nonlocal written

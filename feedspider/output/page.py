@@ -112,6 +112,7 @@ def render(report: dict[str, Any], feeds: FeedTable) -> str:
         + _table("Where the feeds are hosted", ("host", "feeds", "share"), tables.host_rows(report)),
         # With no "<" in it, nothing in the data can end its element.
         data=msgspec.json.encode(sorted(feeds.rows.values())).decode().replace("<", "\\u003c"),
+        legend=escape(" ".join(tables.LEGEND)),
         style=style,
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

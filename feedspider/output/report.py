@@ -114,6 +114,13 @@ GROUP_HEADINGS = (
 )
 
 
+LEGEND = (
+    "A feed can be in several groups, and each subdomain is a site. Requests include robots.txt.",
+    "merged: duplicates folded into a feed. refused: candidates that were no working feed.",
+    "active: posted within a year. no link tag: a crawl that read only <link> tags would have missed it.",
+)
+
+
 def percent(value: float | None) -> str:
     return "-" if value is None else f"{value:.0%}"
 
@@ -151,6 +158,8 @@ def print_report(report: dict[str, Any]) -> None:
     table(("host", "feeds", "share"), host_rows(report))
     result()
     table(GROUP_HEADINGS, group_rows(report))
+    for line in LEGEND:
+        result(line)
     headings, rows = outcome_rows(report)
     if rows:
         result()

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
-from feedspider.output.terminal import plural, result, share, span, table
+from feedspider.output.terminal import plural, result, span, table
 from feedspider.store.activity import Activity
 from feedspider.store.catalogue import Catalogue
 from feedspider.store.connection import Store
@@ -97,7 +97,7 @@ def print_status(status: dict[str, Any]) -> None:
         if name == "all" or row["queue"] or row["requests"] or row["feeds"]
     }
     table(
-        ("group", "queue", "requests/s", "requests", "feeds", "feeds/100 req", "errors", "lanes held"),
+        ("group", "queue", "requests/s", "requests", "feeds", "feeds/100 req", "errors", "held back"),
         (
             (
                 name,
@@ -136,7 +136,7 @@ def _print_polling(polling: dict[str, Any]) -> None:
     polls = sum(polling["polls"].values())
     result()
     result(
-        f"Polls: {polls:,}, {share(polling['polls']['304'], polls)} answered 304, "
+        f"Polls: {polls:,}, {polling['polls']['304'] / max(polls, 1):.0%} answered 304, "
         f"{polling['bytes_saved'] / 1e6:,.1f} MB saved, "
         f"{plural(polling['entries'], 'new entry', 'new entries')}, {plural(polling['gaps'], 'likely gap')}"
     )

@@ -66,3 +66,7 @@ def span(seconds: float) -> str:
 
 def share(part: float, whole: float) -> str:
     return f"{part / whole:.0%}" if whole else "-"
+
+
+def ending(reason: str, seconds: float) -> str:
+    return f"{'Finished' if reason == 'finished' else 'Stopped'} after {span(seconds)}"

@@ -31,6 +31,7 @@ from feedspider.work import Ack, Job, Kind, NewJob
 
 class FrontierSpider(Spider):
     run: Run
+    reason = "shutdown"  # why it closed, in Scrapy's words
     ends = True  # when nothing is left to do
     takes_turns = False  # between its views; if not, they are in order of priority
 
@@ -50,6 +51,9 @@ class FrontierSpider(Spider):
     def prepare(self) -> None:
         """Choose the run's views, and queue its first work."""
         raise NotImplementedError
+
+    def closed(self, reason: str) -> None:
+        self.reason = reason
 
     def tend(self, last: bool = False) -> None:
         """Called about once a second, and at the end."""
@@ -138,9 +142,9 @@ class FrontierSpider(Spider):
             if lease.on_behalf and not job.guess and self._read_as_page(ack, reply):
                 reply.failure = Failure.NOT_FEED
                 return True
-        return not (
-            reply.failure and reply.failure is not Failure.KNOWN and candidates.try_again(ack, reply, reply.failure)
-        )
+        if reply.failure and reply.failure is not Failure.KNOWN and candidates.try_again(ack, reply, reply.failure):
+            return job.found_by == Way.HAND and not job.fallback  # what the user gave is on record meanwhile
+        return True
 
     def _read_as_page(self, ack: Ack, reply: Reply) -> bool:
         lease, job = ack.lease, ack.lease.job

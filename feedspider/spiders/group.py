@@ -11,7 +11,7 @@ from feedspider.engine.run import MAX_SITES_SUMMED_UP
 from feedspider.errors import WrongCall
 from feedspider.lists.reading import is_file
 from feedspider.lists.seeds import Seed, read_seeds, starter_hubs, starter_seeds
-from feedspider.output.terminal import plural, program, say, span
+from feedspider.output.terminal import ending, plural, program, say
 from feedspider.spiders.base import FrontierSpider
 from feedspider.store.activity import Activity
 from feedspider.store.catalogue import Catalogue
@@ -63,19 +63,21 @@ class CrawlingSpider(FrontierSpider):
     def current_hubs(self) -> Sequence[Seed]:
         return self.hubs
 
-    def _mask(self) -> int:
-        return sum({view.mask for view in self.run.views})
-
     def queue_length(self, activity: Activity) -> int:
-        wanted = self._mask()
-        everything = not wanted or wanted & (groups.ALL.bit | groups.CUSTOM.bit)
-        return sum(number for mask, number in activity.queued().items() if everything or mask & wanted)
+        return activity.lanes_with_work(self.run.views)
 
     def progress(self, queue: int, rate: float) -> str:
         totals, latest = self.run.totals, self.run.latest_find
         found = f"{plural(totals['pages'], 'page')} | {plural(totals['feeds'], 'feed')}"
-        line = f"{found} | {queue:,} queued | {rate:.0f} requests/s"
+        line = f"{found} | {plural(queue, 'domain')} queued | {rate:.0f} requests/s"
+        if not (queue or rate or self.ends):
+            return f"{found} | idle: nothing is queued"
         return f"{line} | latest: {latest}" if latest else line
+
+    def work_done(self, reason: str, seconds: float) -> str:
+        totals = self.run.totals
+        cost = f"{plural(totals['pages'], 'page')} and {plural(totals['requests'], 'request')}"
+        return f"{ending(reason, seconds)}: {plural(totals['feeds'], 'new feed')} from {cost}."
 
 
 class GroupSpider(CrawlingSpider):
@@ -112,12 +114,7 @@ class GroupSpider(CrawlingSpider):
         listed = Catalogue(run.store).listed_by_groups()
         whole = self.group in (groups.ALL, groups.CUSTOM)
         in_all = sum(number for mask, number in listed.items() if whole or mask & self.group.bit)
-        yield (
-            f"{'Finished' if reason == 'finished' else 'Stopped'} after {span(seconds)}: "
-            f"{plural(totals['feeds'], 'new feed')} "
-            f"from {plural(totals['pages'], 'page')} and {plural(totals['requests'], 'request')}. "
-            f"The catalogue has {in_all:,}{'' if whole else ' in ' + self.name}."
-        )
+        yield f"{self.work_done(reason, seconds)} The catalogue has {in_all:,}{'' if whole else ' in ' + self.name}."
         if 0 < len(run.sites) <= MAX_SITES_SUMMED_UP:
             outcomes = Counter(row.outcome for row in Sites(run.store).rows(run.sites))
             yield "Sites: " + ", ".join(f"{outcome} {number:,}" for outcome, number in outcomes.most_common()) + "."

@@ -13,7 +13,7 @@ from feedspider.engine.messages import LeasedRequest
 from feedspider.engine.parsing import parse
 from feedspider.errors import StoreFull, WrongCall
 from feedspider.feeds.record import TIERS, Feed
-from feedspider.output.terminal import plural, program, span
+from feedspider.output.terminal import ending, plural, program, span
 from feedspider.polling import update
 from feedspider.polling.update import Effects, Polled, Timing
 from feedspider.spiders.base import FrontierSpider
@@ -49,6 +49,7 @@ class PollSpider(FrontierSpider):
         self._tiers = tiers_named(tier)
         self._every = checked("--every", every, duration) if every else 0
         self._archive_fails = False
+        self._next_due: float | None = None
 
     def prepare(self) -> None:
         run = self.run
@@ -176,6 +177,7 @@ class PollSpider(FrontierSpider):
             ack.jobs += [NewJob(Job(Kind.PAGE, page), REPAIR) for page in pages]
 
     def queue_length(self, activity: Activity) -> int:
+        self._next_due = activity.next_due(self._tiers)
         return sum(state["due"] for tier, state in activity.tiers().items() if tier in self._tiers)
 
     def _polls(self) -> str:
@@ -185,9 +187,13 @@ class PollSpider(FrontierSpider):
         return f"{plural(polls, 'poll')} ({totals['poll 304']:,} not modified, {totals['poll failed']:,} failed), {new}"
 
     def progress(self, queue: int, rate: float) -> str:
+        if not (queue or rate) and self._next_due:
+            return f"{self._polls()} | the next is due at {time.strftime('%H:%M', time.localtime(self._next_due))}"
         return f"{self._polls()} | {queue:,} due | {rate:.0f} requests/s"
 
     def summary(self, reason: str, seconds: float) -> Iterator[str]:
-        yield f"{'Finished' if reason == 'finished' else 'Stopped'} after {span(seconds)}: {self._polls()}."
+        yield f"{ending(reason, seconds)}: {self._polls()}."
+        if self.ends and self._next_due and not any(name.startswith("poll ") for name in self.run.totals):
+            yield f"The next poll is due in {span(max(self._next_due - time.time(), 0))}; --force polls every feed now."
         if self.run.totals["entries"]:
             yield f"Next: {program()} entries"

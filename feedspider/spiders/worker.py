@@ -1,6 +1,7 @@
 """The spider behind `worker`."""
 
 import json
+from collections.abc import Iterator
 from typing import Any
 
 from scrapy_redis.defaults import START_URLS_KEY
@@ -70,3 +71,6 @@ class WorkerSpider(CrawlingSpider):
 
     def group_names(self) -> list[str]:
         return [group.name for group in self._groups]
+
+    def summary(self, reason: str, seconds: float) -> Iterator[str]:
+        yield self.work_done(reason, seconds)

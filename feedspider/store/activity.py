@@ -10,6 +10,7 @@ from feedspider.feeds.record import TIERS, Feed
 from feedspider.store.catalogue import schedule_place
 from feedspider.store.connection import Store, pairs
 from feedspider.web.platforms import HOSTED
+from feedspider.work import View
 
 ALIVE_SECONDS = 15
 
@@ -51,6 +52,13 @@ class Activity:
     def queued(self) -> dict[int, int]:
         """Stored links by their mask of groups."""
         return {int(mask): int(n) for mask, n in pairs(self._store.call("HGETALL", self._prefix + "queued")).items()}
+
+    def lanes_with_work(self, views: list[View]) -> int:
+        return sum(self._store.batch([("ZCARD", f"{self._prefix}lanes:{view.id}") for view in views]))
+
+    def next_due(self, tiers: list[str]) -> float | None:
+        firsts = self._store.batch([("ZRANGE", f"{self._prefix}due:{tier}", 0, 0, "WITHSCORES") for tier in tiers])
+        return min((float(first[1]) for first in firsts if first), default=None)
 
     def link_limit(self, own: int) -> int:
         """The limit of the crawl that last ran into one, unless ours is lower."""

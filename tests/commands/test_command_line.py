@@ -22,6 +22,8 @@ from tests.localweb.content import add_blog, add_pages
         ("crawl edu -s DOWNLOAD_DELAY=-1", "DOWNLOAD_DELAY must be a number"),
         ("crawl edu -s CLOSESPIDER_TIMEOUT=soon", "CLOSESPIDER_TIMEOUT must be a number"),
         ("crawl edu -O feeds.doc", "doc"),
+        ("crawl edu -s CLOSESPIDER_TIMOUT=9", "did you mean CLOSESPIDER_TIMEOUT?"),
+        ("export --from list.csv -o ./list.csv", "also the list to read"),
         ("crawl custom", "needs -a seeds="),
         ("export -o feeds.doc", "does not tell the format"),
         ("export --status new", "the values are active"),

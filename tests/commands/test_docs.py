@@ -4,13 +4,12 @@ import re
 import signal
 import subprocess
 import sys
-from dataclasses import fields
 from pathlib import Path
 
 import pytest
 
 from feedspider.cli import COMMANDS
-from feedspider.config import Config
+from feedspider.config import SETTING_NAMES
 from feedspider.feeds.record import FIELDS
 from feedspider.store.embedded import TUNING
 from tests.conftest import wait_for
@@ -69,8 +68,7 @@ def test_the_cluster_settings_need_a_redis_url(fs):
 
 
 def test_the_reference_is_whole_and_links_lead_somewhere():
-    settings = [each.metadata["name"] or f"FEEDSPIDER_{each.name.upper()}" for each in fields(Config)]
-    assert [name for name in (*COMMANDS, *settings, *FIELDS) if f"`{name}" not in PAGES["reference.md"]] == []
+    assert [name for name in (*COMMANDS, *SETTING_NAMES, *FIELDS) if f"`{name}" not in PAGES["reference.md"]] == []
     for text in (PAGES["cluster.md"], (ROOT / "compose.yaml").read_text()):
         assert all(f"{name} {value}" in text for name, value in TUNING.items())
     for name, text in PAGES.items():

@@ -99,7 +99,7 @@ def test_labels_and_filters(fs, web):
     def names(options):
         return sorted(url[13:] for url in fs(f"export {options}").stdout.split())
 
-    assert "Left out: 2 dead, 1 for comments" in fs("export").stderr
+    assert "Left out: comment feeds 1, dead 2" in fs("export").stderr
     assert names("--organisation society") == ["as-html", "empty", "stale"]
     assert names("--status dead,EMPTY") == ["empty", "missing", "soft"]
     assert names("--kind comments") == ["comments"]

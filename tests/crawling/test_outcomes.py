@@ -64,3 +64,25 @@ def test_a_higher_cap_goes_on_where_a_seed_has_moved(fs, web):
     for cap in (3, 30):
         fs(f"crawl custom -a seeds=http://old.org -a max_pages={cap}")
     assert len(web.hits("/p")) == 6
+
+
+def test_every_row_of_the_users_list_gets_an_outcome(fs, web):
+    add_blog(web, "http://a.org")
+    (fs.folder / "list.csv").write_text("name,url\nA,http://a.org\nTwin,htp://a.org/\nBlank,\nTypo,a org\n")
+    fs("find --from list.csv")
+    rows = fs.rows("export --sites --from list.csv --format jsonl")
+    assert sorted((row["organization"], row["outcome"], row["detail"]) for row in rows) == [
+        ("A", "feeds found", ""),
+        ("Blank", "no address", "line 4"),
+        ("Twin", "feeds found", ""),
+        ("Typo", "no address", "line 5"),
+    ]
+
+
+def test_a_feed_given_by_hand_is_on_record_while_it_cannot_be_reached(fs, web):
+    web.routes["http://a.org/feed"] = Answer(status=503, headers={"Retry-After": "3600"})
+    fs("add http://a.org/feed", 1)
+    assert fs.json("show http://a.org/feed")["problem"] == "service unavailable"
+    add_blog(web, "http://a.org")
+    fs("add http://a.org/feed")
+    assert [feed["status"] for feed in fs.feeds("--everything").values()] == ["active"]

@@ -138,6 +138,11 @@ def test_guesses_are_made_for_a_site_and_for_a_blog_folder_only():
     }
 
 
+def test_links_nested_without_end_are_still_read():
+    finds = read(link("/f") + "<a href=/news><div>" * 150_000, first=False)
+    assert finds.truncated and finds.candidates and {each.url for each in finds.links} == {HERE + "/news"}
+
+
 PARTS = [
     "<a href=",
     "<link href=",
