@@ -75,6 +75,7 @@ class SiteFacts(Struct):
     redirects: int = 0
     fails: int = 0
     domain_pages: int = 0
+    floor: int = 0  # the worth of its worst link, if it has all the links that it may keep
     seeded: int = 0  # the groups of the seeds that cover it
     hub: str = ""
     failure: str = ""  # the name of its last one

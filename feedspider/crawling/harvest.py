@@ -73,10 +73,14 @@ def queue_candidates(ack: Ack, finds: Finds, page: str) -> None:
 
 def queue_links(ack: Ack, finds: Finds, page: str, view: View) -> None:
     inherited, terms = groups_of(page) & groups.NEWS.bit, view.include + view.require
+    own, floor = split(page)[0] + "/", ack.lease.facts.floor
     for link in finds.links:
         if terms and any(term in link.url.lower() for term in terms):  # or it might be dropped as one of the worst
             link = link._replace(score=min(link.score + 200, scoring.LISTING))
-        ack.links.append(link._replace(groups=inherited, found_on=page) if link.to_feeds else link)
+        if link.score <= floor and link.url.startswith(own):  # the frontier would only drop it
+            finds.truncated = True
+        else:
+            ack.links.append(link._replace(groups=inherited, found_on=page) if link.to_feeds else link)
     if finds.truncated:
         ack.facts["dropped"] = 1
 

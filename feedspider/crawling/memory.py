@@ -2,6 +2,7 @@
 
 from feedspider.discovery.page import Anchors
 
+_ROOTED = ("/", "http", "#")
 _GENERATION = 120_000
 
 
@@ -12,13 +13,13 @@ class AnchorMemory:
 
     def unseen(self, context: object, url: str, anchors: Anchors) -> Anchors:
         """The anchors that are new in `context`. A relative address means something else in each folder."""
+        if not anchors:
+            return []
         here, folder = hash(context), hash((context, url.partition("?")[0].rpartition("/")[0]))
         recent, older, fresh = self._recent, self._older, []
         for anchor in anchors:
-            href = anchor[0]
-            key = hash(anchor[1]) ^ (
-                here if href[:1] in "/#" or href[:4] == "http" else folder if href[0] != "?" else hash(url)
-            )
+            href, element = anchor
+            key = hash(element) ^ (here if href.startswith(_ROOTED) else hash(url) if href[:1] == "?" else folder)
             if key not in recent:
                 recent.add(key)
                 if key not in older:

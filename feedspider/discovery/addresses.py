@@ -31,7 +31,7 @@ _FEED = re.compile(
 _FEED_HOST = re.compile(r"https?://(?:feeds?\d?|rss|rssfeeds|syndication)\.[^/]+\.[^/]+/.|https?://feedpress\.me/.")
 _EITHER = re.compile(_WORD + r"|rss")
 _DATA = re.compile(r"\.(?:xml|json)(?:$|\?)")
-_HINT = re.compile(r"rss|feed|atom|rdf|xml|json|syndic|opml|backend|9818|rsd|oembed")
+_HINTS = ("rss", "feed", "atom", "rdf", "xml", "json", "syndic", "opml", "backend", "9818", "rsd", "oembed")
 _HTML = re.compile(r"\.s?html?(?:$|\?)")
 
 # Feeds that a platform makes for every post, tag, author or search.
@@ -54,9 +54,14 @@ _READER = re.compile(
 _NOT_A_READER = re.compile(r"google\.com/url|plus\.google|/share|bookmark|buzz\.yahoo|translate", re.I)
 
 
+def has_hint(text: str) -> bool:
+    """Whether lower-case `text` can have to do with feeds. A pattern of these words would take ten times as long."""
+    return any(map(text.__contains__, _HINTS))
+
+
 def look_of(url: str) -> Look:
     url = url.lower()
-    if not _HINT.search(url):
+    if not has_hint(url):
         return Look.PAGE
     path = url[url.index("/", 8) :]
     if _NEVER.search(url):
@@ -75,6 +80,8 @@ def is_narrow(url: str) -> bool:
 
 def unwrap(href: str) -> str | None:
     """The feed inside a `feed:` address or a reader's subscribe button."""
+    if ":" not in href:
+        return None
     if scheme := _FEED_SCHEME.match(href):
         default = "https://" if href[:6].lower() == "feeds:" else "http://"
         return normalise(("" if scheme[1] else default) + href[scheme.end() :])

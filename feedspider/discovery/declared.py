@@ -2,13 +2,12 @@
 
 import re
 
-from feedspider.discovery.addresses import Look, is_narrow, look_of, unwrap
+from feedspider.discovery.addresses import Look, has_hint, is_narrow, look_of, unwrap
 from feedspider.discovery.finds import Candidate, Way
 from feedspider.discovery.markup import Markup, attributes
 from feedspider.discovery.words import COMMENTS
 from feedspider.web.urls import normalise
 
-_HINT = re.compile(r"rss|atom|feed|xml|rdf|json|opml")
 _FEED_TYPE = re.compile(r"rss|atom|feed\+json|opml")
 _VAGUE_TYPE = re.compile(r"(?:text|application)/(?:xml|json|rdf\+xml)")
 _FEED_TITLE = re.compile(r"rss|atom|feed", re.I)
@@ -24,7 +23,7 @@ _HEADER = re.compile(r"<([^<>]+)>([^<]*)")
 
 def declared_feeds(page: Markup, link_header: str, keep_narrow: bool) -> list[Candidate]:
     """`keep_narrow` takes a feed of one post or tag if the page has no other: the user asked for this very page."""
-    tags = [(Way.LINK_TAG, attributes(tag)) for tag in page.link_tags if _HINT.search(tag.lower())]
+    tags = [(Way.LINK_TAG, attributes(tag)) for tag in page.link_tags if has_hint(tag.lower())]
     for href, rest in _HEADER.findall(link_header):
         tags.append((Way.HEADER, attributes(rest.replace(";", " ").rstrip(", ")) | {"href": href}))
     wide: list[Candidate] = []

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import frostwork
 
@@ -11,7 +12,8 @@ from feedspider.web.urls import normalise
 
 MAX_LINKS = 5000
 MAX_TAGS = 60_000  # badly nested tags cost the parser time with the square of their number
-_MOST_COPIED = 100_000_000  # bytes
+_MOST_COPIED, _HARMLESS_BYTES = 150_000_000, 50_000
+_ANCHOR_START = re.compile(rb"<[aA][\s/]")
 
 
 def _plan(whole_elements: bool) -> frostwork.Page:
@@ -44,7 +46,7 @@ _TEXT = frostwork.Page().field_all("text", "body ::text").field_all("code", "scr
 _ATTRIBUTE = re.compile(r"""\s([\w-]{1,20})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
 # An address that starts a run of text or follows a space, and so is in no attribute.
 _WRITTEN_HINT = re.compile(
-    rb"://(?:(?<=[>\s]http://)|(?<=[>\s]https://))[^\s<>\"']{0,300}?(?:rss|feed|atom|\.xml|\.rdf)"
+    rb"://(?:(?<=[>\s]http://)|(?<=[>\s]https://))[^\s<>\"']{0,300}?(?i:rss|feed|atom|\.xml|\.rdf)[^\s<>]{0,300}"
 )
 _SPEAKS_OF_FEEDS = re.compile(rb"<(?:p|h[1-4]|li|td|div|dt|dd)\b[^<>]*>[^<]{0,500}?\b(?:rss|atom|feeds?)\b")
 _WRITTEN = re.compile(r"(?:https?|feed)://[^\s<>\"'“”‘’«»（）、。]{4,500}")
@@ -70,13 +72,8 @@ class Markup:
 
     def __post_init__(self) -> None:
         self.charset = self.charset and frostwork.resolve_label(self.charset)  # it raises on one that it does not know
-        self.lower, whole = self.body.lower(), len(self.body)
-        for start, most in ((b"<", MAX_TAGS), (b"<a ", MAX_LINKS)):
-            if whole > 3 * most and self.lower.count(start) > most:
-                end = -len(self.lower.split(start, most + 1)[-1]) - len(start)
-                self.body, self.lower = self.body[:end], self.lower[:end]
-        self.truncated = len(self.body) < whole
-        plan = _BARE_PAGE if self._nests_links() else _PAGE
+        self.truncated = False
+        plan = self._plan_within_limits() if len(self.body) > _HARMLESS_BYTES else _PAGE
         item, navigation = plan.extract_with_navigation(self.body, self.url, self.charset)
         self.base = normalise(navigation.base_url or self.url) or self.url
         refresh = navigation.meta_refresh
@@ -87,10 +84,24 @@ class Markup:
         self.headings = [text[:500].strip().lower() for text in item.value("headings")[:30] if not text.isspace()][:6]
         self.generator = " ".join(item.value("generators")[:10]).lower()
 
-    def _nests_links(self) -> bool:
-        """Each link that holds another is copied with all that it holds, which can be the rest of the page."""
+    def _plan_within_limits(self) -> frostwork.Page:
+        """For a page that is large enough to do harm. It may cut the page short."""
+        count = len(_ANCHOR_START.findall(self.body))
+        if count > MAX_LINKS:
+            self._cut(next(islice(_ANCHOR_START.finditer(self.body), MAX_LINKS, None)).start())
+        if len(self.body) > 3 * MAX_TAGS and self.body.count(b"<") > MAX_TAGS:
+            self._cut(-len(self.body.split(b"<", MAX_TAGS + 1)[-1]) - 1)
+        # Each link that holds another is copied with all that it holds, which can be the rest of the page.
         most = _MOST_COPIED // (len(self.body) + 1)
-        return self.lower.count(b"<a") > most and len(_NESTED.extract(self.body, self.charset).value("hrefs")) > most
+        nested = count > most and len(_NESTED.extract(self.body, self.charset).value("hrefs")) > most
+        return _BARE_PAGE if nested else _PAGE
+
+    def _cut(self, end: int) -> None:
+        self.body, self.truncated = self.body[:end], True
+
+    @cached_property
+    def lower(self) -> bytes:
+        return self.body.lower()
 
     @cached_property
     def detail(self) -> dict[str, list[str]]:
@@ -103,12 +114,15 @@ class Markup:
 
     def after_rss(self) -> set[str]:
         """The lower-case hrefs of links that the word RSS introduces."""
-        hrefs = _AFTER_RSS.findall(self.lower) if self.lower.count(b"rss") < 4 * MAX_LINKS else []
+        is_flood = len(self.body) > 300_000 and self.lower.count(b"rss") > 4 * MAX_LINKS
+        hrefs = [] if is_flood else _AFTER_RSS.findall(self.lower)
         return {href.decode("utf-8", "replace").replace("&amp;", "&") for href in hrefs}
 
-    def written_addresses(self, listing: bool) -> list[str]:
-        if not listing and not _WRITTEN_HINT.search(self.lower):
-            return []
+    def written_hints(self) -> list[tuple[str, str]]:
+        """A quick sign that feeds' addresses are written as text, in the form of anchors."""
+        return [("/", hint.decode("latin-1")) for hint in _WRITTEN_HINT.findall(self.body)[:MAX_LINKS]]
+
+    def written_addresses(self) -> list[str]:
         item = _TEXT.extract(self.body, self.charset)
         code = set(item.value("code"))
         texts = [text for text in item.value("text") if "://" in text and text not in code]

@@ -1,7 +1,6 @@
 """Read a page: its feed candidates, and its links scored by how likely they are to lead to more."""
 
 import re
-from collections import Counter
 from collections.abc import Callable
 
 from feedspider.discovery import scoring
@@ -12,6 +11,7 @@ from feedspider.discovery.guesses import add_guesses
 from feedspider.discovery.markup import MAX_LINKS, Markup
 from feedspider.discovery.words import Lead, lead_of
 from feedspider.web.places import Place, place_of
+from feedspider.web.platforms import SHARED_HOSTS
 from feedspider.web.replies import Reply
 from feedspider.web.text import untagged
 from feedspider.web.urls import normalise, split
@@ -44,10 +44,11 @@ def read_page(
         _read_listing(finds, page, place, anchors, {href for href, _ in fresh})
     if fresh:
         _read_anchors(finds, page, place, fresh)
-    for text in page.written_addresses(finds.listing):
+    for text in page.written_addresses() if finds.listing or unseen(page.written_hints()) else ():
         url = unwrap(text) or normalise(text)
         if url and (look := look_of(url)) is not Look.NEVER and (look is Look.FEED or finds.listing):
             _add_written(finds, url, look)
+    finds.candidates = [each for each in finds.candidates if unseen([("/", " ".join(each))])]
     finds.links += [Link(url, scoring.HOME) for src in page.frames if (url := normalise(src, page.base))]
     if first and not place.platform and "/" not in place.site:
         finds.links.append(Link(split(reply.url)[0] + "/", scoring.HOME))
@@ -111,7 +112,8 @@ def _says_feed(element: str) -> bool:
 
 
 def _read_anchors(finds: Finds, page: Markup, place: Place, anchors: Anchors) -> None:
-    introduced, siblings = page.after_rss(), Counter[str]()
+    introduced, siblings = page.after_rss(), dict[str, int]()
+    home = split(page.url)[0] if place.site.partition("/")[0] not in SHARED_HOSTS else ""
     for href, element in anchors:
         href = href.strip()
         if not href or href[0] == "#":
@@ -124,7 +126,7 @@ def _read_anchors(finds: Finds, page: Markup, place: Place, anchors: Anchors) ->
         if not url or url == page.url:
             continue
         origin, path = split(url)
-        look, target = look_of(url), place_of(url)
+        look, target = look_of(url), place if origin == home else place_of(url)
         if look is Look.NEVER or scoring.is_media(path):
             continue
         says_feed = path != "/" and (_says_feed(element) or href.lower() in introduced)
@@ -157,8 +159,8 @@ def _read_anchors(finds: Finds, page: Markup, place: Place, anchors: Anchors) ->
                 continue
             # A hundred links into one folder must not crowd out the rest of the site.
             folder = url.rstrip("/").rpartition("/")[0]
-            siblings[folder] += 1
-            points -= min(3 * siblings[folder], 60) if folder != origin else 0
+            siblings[folder] = crowd = siblings.get(folder, 0) + 1
+            points -= min(3 * crowd, 60) if folder != origin else 0
             if target.site != place.site:  # someone else's link is a recommendation
                 points += Lead.PEOPLE
             to_feeds = lead_of(label) >= Lead.SUBSCRIBE

@@ -1,6 +1,7 @@
 """How likely a page is to lead to feeds, and which pages are traps."""
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote
 
 from feedspider.discovery.words import Lead, lead_of
@@ -17,44 +18,60 @@ _MEDIA = frozenset(
     bin jar css js woff woff2 ttf ics vcf vcs kml kmz bib ris
     """.split()
 )
-_TRAP_PATH = re.compile(
+_TRAP_PAGE = re.compile(
     r"/(?:(?:wp-)?(?:log_?-?(?:in|out|on)|sign_?-?(?:in|up|out)|register|admin)|cart|checkout|my-?account|cdn-cgi"
     r"|print|share|sharer|trackback|search|attachment|comment-page-\d+)(?:[/.]|$)"
-    r"|(?:calendar|kalender|calendrier|calendario|agenda|events?)[^/]*/(?:[^/]+/){0,3}(?:\d+(?:-\d+)*|day|week|month)(?:/|$)"
-    r"|/([^/]+)/\1/\1(?:/|$)|/([^/]+/[^/]+)/\2(?:/|$)"
 )
+_CALENDAR = re.compile(r"(?:[ck]alend|agenda|event)[^/]*/(?:[^/]+/){0,3}(?:\d+(?:-\d+)*|day|week|month)(?:/|$)")
+_REPEATING = re.compile(r"/([^/]+)/\1/\1(?:/|$)|/([^/]+/[^/]+)/\2(?:/|$)")
 _TRAP_QUERY = re.compile(
     r"(?:^|&)(?:replytocom|share|like_comment|showcomment|sort\w*|order\w*|dir|filter[^=]*|facet[^=]*|f(?:\[|%5b)[^=]*|fq"
     r"|q|s|query|search|day|week|month|year|date|tribe-bar-date|ical|print|add-to-cart|redirect\w*|return\w*|destination"
     r"|oldid|diff)=|(?:^|&)(?:action=(?:edit|history|login)|m=[01]$)"
 )
-_ARTICLE = re.compile(r"/(?:19|20)\d\d/|\d{5}|(?:[-_][^-_/]+){4}|/page/\d")
+_ARTICLE = re.compile(r"/(?:(?:19|20)\d\d/|page/\d|[^/\d]*+\d{5})")
 
 
 def is_media(path: str) -> bool:
     return path.partition("?")[0].rpartition(".")[2].lower() in _MEDIA
 
 
+def _is_calendar(folder: str) -> bool:
+    return ("alend" in folder or "event" in folder or "agenda" in folder) and _CALENDAR.search(folder) is not None
+
+
 def is_trap(path: str) -> bool:
     folder, _, query = path.lower().partition("?")
     if query and (query.count("&") > 2 or _TRAP_QUERY.search(query)):
         return True
-    return folder.count("/") > 9 or _TRAP_PATH.search(folder) is not None
+    segments = folder.split("/")
+    if len(segments) > 10 or (len(set(segments)) < len(segments) - 1 and _REPEATING.search(folder)):
+        return True
+    return _TRAP_PAGE.search(folder) is not None or _is_calendar(folder)
+
+
+@lru_cache(maxsize=5000)
+def _folder_points(folder: str) -> int:
+    """What lies inside a newsroom or a laboratory is worth a little more than the rest."""
+    segments = folder.split("/")
+    inside = max(map(lead_of, segments))
+    return BASE - 8 * len(segments) + (min(inside, Lead.PEOPLE) // 3 if inside > 0 else 0)
 
 
 def score(path: str, label: str) -> int:
     """`label` is the link's text, in lower case."""
-    folder, _, query = path.lower().partition("?")
-    segments = (unquote(folder) if "%" in folder else folder).strip("/").split("/")
-    if len(segments) > 1 and segments[-1].startswith(("index.", "default.")):
-        segments.pop()
-    points = BASE - 8 * len(segments) - (20 if query else 0)
-    by_label = lead_of(label)
-    if _ARTICLE.search(folder):
-        return points - 70 + (by_label if by_label >= Lead.NEWS and label.count(" ") < 3 else 0)
-    leads = [lead for lead in (by_label, lead_of(segments[-1])) if lead]
-    if segments[-1].startswith("~"):  # someone's home page
-        leads.append(Lead.PEOPLE)
-    # What lies inside a newsroom or a laboratory is worth a little more than the rest.
-    inside = max(map(lead_of, segments[:-1]), default=Lead.NONE)
-    return points + max(leads, default=0) + (min(inside, Lead.PEOPLE) // 3 if inside > 0 else inside)
+    path, _, query = path.lower().partition("?")
+    folder, _, name = (unquote(path) if "%" in path else path).rstrip("/").rpartition("/")
+    if folder and name.startswith(("index.", "default.")):
+        folder, _, name = folder.rpartition("/")
+    by_label, points = lead_of(label), -20 if query else 0
+    if name.count("-") + name.count("_") > 3 or _ARTICLE.search(path):
+        return (
+            points
+            + BASE
+            - 70
+            - 8 * path.count("/")
+            + (by_label if by_label >= Lead.NEWS and label.count(" ") < 3 else 0)
+        )
+    by_name = Lead.PEOPLE if name[:1] == "~" else lead_of(name)  # someone's home page
+    return points + _folder_points(folder) + (max(by_label, by_name) or min(by_label, by_name))

@@ -83,7 +83,7 @@ def lead_of(text: str) -> Lead:
     tokens = _TOKEN.findall(text)
     if len(tokens) > 6:
         return Lead.NONE
-    leads = [lead for token in tokens if (lead := _lead_of_token(token))]
+    leads = list(filter(None, map(_lead_of_token, tokens)))
     if not text.isascii() and len(text) < 25:
         leads += [lead for word, lead in _UNSPACED if word in text]
-    return max(leads, default=Lead.NONE)
+    return max(leads) if leads else Lead.NONE

@@ -10,7 +10,7 @@ from feedspider.web.places import place_of
 from feedspider.web.urls import host_of, split
 
 _WITNESSES = 4
-_PROBE_GAP = 1.0
+_PROBE_GAP, _ROUTE_GAP = 1.0, 0.2
 
 
 class Network:
@@ -18,7 +18,7 @@ class Network:
         """`witnesses` are origins that have answered before."""
         self._can_connect = can_connect
         self.witnesses = {place_of(origin + "/").lane: origin for origin in witnesses}
-        self._last_answer = self._last_probe = 0.0
+        self._last_answer = self._last_probe = self._last_route = 0.0
         self._probing = asyncio.Lock()
         self.down_since: float | None = None
 
@@ -41,7 +41,10 @@ class Network:
         others = [origin for origin in self.witnesses.values() if host_of(origin) != host_of(url)]
         if others and await self._is_down_since(time.monotonic() - _PROBE_GAP, others):
             return True
+        if time.monotonic() - self._last_route < _ROUTE_GAP:  # dead names come by the hundred
+            return False
         if not await _has_no_route(host_of(url)):
+            self._last_route = time.monotonic()
             return False
         # The outage may have begun within that last second, or only this name's servers may be failing.
         asked = time.monotonic()

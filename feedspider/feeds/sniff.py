@@ -20,6 +20,8 @@ _HTML_ROOTS = frozenset(b"html head body title meta link script style div p a h1
 
 
 def sniff(body: bytes, content_type: str = "") -> Body:
+    if body[:15].lower() == b"<!doctype html>":
+        return Body.HTML
     head = body[:_HEAD].replace(b"\0", b"")  # UTF-16 and UTF-32 then read as ASCII
     if head.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"{"):
         return Body.JSON

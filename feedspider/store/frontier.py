@@ -17,7 +17,7 @@ from feedspider.store.connection import Command, Store, chunks, pairs
 from feedspider.store.index import url_slot
 from feedspider.store.packing import unpack
 from feedspider.web import groups
-from feedspider.web.places import Place, place_of
+from feedspider.web.places import Place, place_at, place_of
 from feedspider.web.urls import split
 from feedspider.work import PING, Ack, Job, Kind, Lease, NewJob, View
 
@@ -145,6 +145,7 @@ class Frontier:
             "token": f"{self._token}.{self._leases}.",
             "lease_ms": _ms(config.lease_seconds),
             "recheck_ms": min(max(_ms(config.delay / 2), 25), 500),
+            "kept": self._limits["kept"] - 5,  # a few have been fetched since it was last full
             "fair": fair,
             "suspect": suspect,
         }
@@ -197,7 +198,8 @@ class Frontier:
     def _links(self, links: list[Link]) -> list[dict[str, Any]]:
         sites: dict[str, tuple[dict[str, Any], dict[str, int]]] = {}
         for link in links:
-            place, (origin, path) = place_of(link.url), split(link.url)
+            origin, path = split(link.url)
+            place = place_at(origin, path)
             score = link.score * groups.MASKS + (groups.url_mask(place.mask, path) | link.groups)
             if place.site not in sites:
                 sites[place.site] = _site(place, origin) | {"forced": link.forced}, {}

@@ -13,22 +13,20 @@ class Group:
     name: str
     bit: int
     platform: str = ""  # hosted there
-    in_host: tuple[str, ...] = ()  # the host name contains one of these
-    in_path: str = ""  # a pattern that the lower-case path and query contain
+    words: tuple[str, ...] = ()  # one of them is in the host name, or in the path or the query
+    path_form: str = "{}"  # a pattern for how it must stand there
     unless: int = 0  # bits of groups that take precedence
 
 
 BLOGSPOT = Group("blogspot", 1, platform="blogspot")
-WORDPRESS = Group("wordpress", 2, platform="wordpress", in_host=("wordpress",), in_path="wordpress")
+WORDPRESS = Group("wordpress", 2, platform="wordpress", words=("wordpress",))
 TYPEPAD = Group("typepad", 4, platform="typepad")
 EDU = Group("edu", 8)  # these five go by institutions.py
 GOV = Group("gov", 16)
 MIL = Group("mil", 32)
 ORG = Group("org", 64)
 COM = Group("com", 128)
-NEWS = Group(
-    "news", 256, in_host=("news", "press"), in_path=r"^[^?]*?[^a-z?](?:news|press)", unless=BLOGSPOT.bit | WORDPRESS.bit
-)
+NEWS = Group("news", 256, words=("news", "press"), path_form=r"^[^?]*?[^a-z?]{}", unless=BLOGSPOT.bit | WORDPRESS.bit)
 CUSTOM = Group("custom", 512)  # only seeds join these two
 ALL = Group("all", 1024)
 MASKS = 1 << 16  # every mask is below this
@@ -38,7 +36,9 @@ GROUPS = {group.name: group for group in (*RULED, CUSTOM, ALL)}
 
 _NATIONAL = {label: GROUPS[name].bit for name, labels in institutions.NATIONAL.items() for label in labels.split()}
 _PLAIN = {domain: GROUPS[name].bit for name, domains in institutions.PLAIN.items() for domain in domains.split()}
-_BY_PATH = [(group.bit, re.compile(group.in_path).search) for group in RULED if group.in_path]
+_BY_PATH = [
+    (word, group.bit, re.compile(group.path_form.format(word)).search) for group in RULED for word in group.words
+]
 _YIELDING = [group for group in RULED if group.unless]
 _US_STATE = re.compile(r"(?:^|\.)(?:(state)|k12|cc)\.[a-z]{2}\.us$")
 
@@ -75,7 +75,7 @@ def host_mask(host: str, platform: str) -> int:
     for start in range(len(labels) - 1):
         mask |= _PLAIN.get(".".join(labels[start:]), 0)
     for group in RULED:
-        if (platform and group.platform == platform) or any(word in host for word in group.in_host):
+        if (platform and group.platform == platform) or any(word in host for word in group.words):
             mask |= group.bit
     return mask
 
@@ -83,8 +83,8 @@ def host_mask(host: str, platform: str) -> int:
 def url_mask(of_host: int, path: str) -> int:
     """The groups of a URL, given its host's."""
     mask, path = of_host, path.lower()
-    for bit, search in _BY_PATH:
-        if search(path):
+    for word, bit, search in _BY_PATH:
+        if word in path and search(path):
             mask |= bit
     for group in _YIELDING:
         if mask & group.unless:

@@ -77,7 +77,10 @@ def _place_of_origin(origin: str) -> Place:
 
 
 def place_of(url: str) -> Place:
-    origin, path = split(url)
+    return place_at(*split(url))
+
+
+def place_at(origin: str, path: str) -> Place:
     place = _place_of_origin(origin)
     if place.site in SHARED_HOSTS:
         tenant = "/".join(path.partition("?")[0].lower().split("/")[: SHARED_HOSTS[place.site] + 1]).rstrip("/")

@@ -15,11 +15,17 @@ _NOISE = re.compile(
 )
 _PATH_SESSION = re.compile(r";jsessionid=[^/?;]*|/\([A-Z]\([a-z0-9]{24}\)\)(?=/)", re.I)
 _PLAIN_ORIGIN = re.compile(r"https?://(?:(?:[a-z0-9_-]{1,63}\.){0,20}[a-z0-9_-]{1,63}|\[[0-9a-f:]+\])(?::\d+)?/")
+_PLAIN_PATH = re.compile(r"(?:/[\w-][\w.-]*+)++/?", re.A).fullmatch
 _ROOT_DOT = re.compile(r"^(https?://[^/:]+)\.(?=[:/])")
 
 
 def normalise(href: str, base: str | None = None) -> str | None:
-    """The absolute http(s) URL that `href` names, or None. URLs with a user name or password give None."""
+    """The absolute http(s) URL that `href` names, or None. URLs with a user name or password give None.
+
+    `base` is a URL that this function has returned.
+    """
+    if base and _PLAIN_PATH(href) and len(base) + len(href) < MAX_LENGTH:  # most links, and nothing to mend in them
+        return base[: base.index("/", 8)] + href
     try:
         url: str = (can_ada.parse(base) + href if base else can_ada.parse(href)).href
     except (ValueError, TypeError):  # TypeError: a lone surrogate

@@ -1,4 +1,4 @@
--- ARGV[3]: JSON {views, count, token, lease_ms, recheck_ms, fair, suspect}.
+-- ARGV[3]: JSON {views, count, token, lease_ms, recheck_ms, kept, fair, suspect}.
 -- Takes the best job of up to `count` open lanes, and closes each lane to all workers until the job is acknowledged or
 -- the lease runs out. A job stays in its queue meanwhile, so a dead worker loses nothing.
 -- Returns the milliseconds until a lane next opens (-1: no work is left), then JSON and a feed record for each lease.
@@ -40,6 +40,8 @@ local function next_page(view, site)
         remove(site, best[i])
       elseif (state.all or bit.band(score % MASKS, view.mask) ~= 0)
         and allows(view, url, found_on, facts.hub or worth >= START) then
+        local worst = call('ZREVRANGE', P .. 'q:' .. site, request.kept - 1, request.kept - 1, 'WITHSCORES')[2]
+        facts.floor = worst and math.floor(worst / MASKS) or nil
         return {member = best[i], score = score, facts = facts,
           job = {kind = 'page', url = url, site = site, found_on = found_on, tries = tonumber(tries)}}
       else
