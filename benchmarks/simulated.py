@@ -105,7 +105,7 @@ def throughput(lab):
 
 def hosts(lab):
     peak = "import os, sys; print('peak', os.wait4(os.spawnvp(os.P_NOWAIT, sys.argv[1], sys.argv[1:]), 0)[2].ru_maxrss)"
-    score = miniweb(lab, f'ulimit -n 1024; python -c "{peak}" {CRAWL} -a max_pages=2{FAST}', 18_000, timeout=1200)
+    score = miniweb(lab, f'ulimit -n 1024; python -c "{peak}" {CRAWL} -a max_pages=1{FAST}', 20_000, timeout=1200)
     megabytes, visited = int(score["printed"].rpartition("peak")[2]) / 1000, len({row["host"] for row in score["log"]})
     yield f"{visited:,} hosts over HTTPS, {score['requests']:,} requests: {megabytes:.0f} MB at the peak"
 

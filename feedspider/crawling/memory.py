@@ -3,7 +3,7 @@
 from feedspider.discovery.page import Anchors
 
 _ROOTED = ("/", "http", "#")
-_GENERATION = 120_000
+_GENERATION = 80_000
 
 
 class AnchorMemory:

@@ -71,13 +71,13 @@ _UNSPACED = [(word, lead) for word, lead in _ROWS if word[0] >= "\u0900"]  # scr
 _TOKEN = re.compile(r"[^\W\d_]+")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _lead_of_token(token: str) -> Lead:
     stems = (_STEMS[token[:end]] for end in range(3, 13) if token[:end] in _STEMS)
     return _WHOLE.get(token) or next(stems, Lead.NONE)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=10_000)
 def lead_of(text: str) -> Lead:
     """The best lead among the words of lower-case `text`. A sentence has none: it is a headline, not a label."""
     tokens = _TOKEN.findall(text)

@@ -110,7 +110,7 @@ class Curl:
         files = max(soft, 4096 if hard == resource.RLIM_INFINITY else min(hard, 4096))
         resource.setrlimit(resource.RLIMIT_NOFILE, (files, hard))
         # A request may need three descriptors while it resolves and connects, and an idle connection takes memory.
-        self._multi.setopt(pycurl.M_MAXCONNECTS, min(max(files - 2 * config.batch - 100, 20), 750))
+        self._multi.setopt(pycurl.M_MAXCONNECTS, min(max(files - 3 * config.batch - 50, 20), 750))
 
     def proxy_for(self, url: str) -> str:
         if not self._proxies or proxy_bypass_environment(url.split("/", 3)[2], self._proxies):

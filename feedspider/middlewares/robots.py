@@ -14,7 +14,7 @@ from feedspider.web.replies import PASSING, POSTPONED, Failure, Reply
 from feedspider.web.urls import split
 from feedspider.work import Job, Kind, NewJob
 
-_CACHE_WEIGHT = 4_000_000  # characters of rules, and 400 for each origin
+_CACHE_WEIGHT = 1_200_000  # characters of rules, and 800 for each origin
 
 
 class RobotsMiddleware(Component):
@@ -44,7 +44,7 @@ class RobotsMiddleware(Component):
                 self._aim(request, origin + "/robots.txt")
                 return None
             rules = robots.Rules(known.rules)
-            self._local[origin] = rules, time.monotonic() + known.seconds_left, len(known.rules) + 400
+            self._local[origin] = rules, time.monotonic() + known.seconds_left, len(known.rules) + 800
         if not rules.allow(job.url):
             return request.decline(Failure.BARRED)
         self._slow_down(request, rules)

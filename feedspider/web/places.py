@@ -55,7 +55,7 @@ def _registrable(host: str, private: bool) -> str:
     return ".".join(host.split(".")[-2:])
 
 
-@lru_cache(maxsize=30_000)
+@lru_cache(maxsize=8000)
 def _place_of_origin(origin: str) -> Place:
     written = host_of(origin)
     port = origin.partition("://")[2][len(written) :]
