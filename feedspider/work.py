@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from feedspider.discovery.finds import Link
 from feedspider.feeds.record import Feed
+from feedspider.web.groups import MASKS
 
 if TYPE_CHECKING:
     from feedspider.lists.seeds import Seed
@@ -103,6 +104,11 @@ class Lease(Struct):
     @property
     def owner(self) -> str:
         return self.queue.partition(" ")[0]
+
+    @property
+    def worth(self) -> int:
+        """A page's score without the groups that are stored with it."""
+        return self.score // MASKS
 
     @property
     def path(self) -> str:

@@ -33,7 +33,7 @@ def read(ack: Ack, reply: Reply, memory: AnchorMemory) -> Finds:
     return read_page(
         reply,
         first=not lease.facts.read,
-        worth=lease.score // groups.MASKS,
+        worth=lease.worth,
         unseen=partial(memory.unseen, context, reply.url),
     )
 

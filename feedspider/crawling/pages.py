@@ -6,7 +6,6 @@ from feedspider.discovery.addresses import Look, look_of
 from feedspider.discovery.finds import Finds, Way
 from feedspider.discovery.scoring import START
 from feedspider.lists.seeds import Seed
-from feedspider.web import groups
 from feedspider.web.places import place_of, url_key
 from feedspider.web.replies import NO_CONNECTION, PASSING, Failure, Reply
 from feedspider.web.urls import host_of, split
@@ -63,7 +62,7 @@ def redirected(ack: Ack, target: str, permanent: bool = False) -> None:
 
 
 def is_start(ack: Ack) -> bool:
-    return ack.lease.score // groups.MASKS >= START
+    return ack.lease.worth >= START
 
 
 def _try_front_page(ack: Ack) -> bool:
@@ -118,7 +117,7 @@ def _failed_for_now(ack: Ack, reply: Reply, failure: Failure) -> None:
     if ack.keep:
         return
     if tries < PAGE_TRIES:
-        ack.retry = max(lease.score // groups.MASKS // 2, 1), tries
+        ack.retry = max(lease.worth // 2, 1), tries
     else:
         _give_up(ack, "failed")
 

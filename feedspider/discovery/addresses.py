@@ -55,7 +55,7 @@ _NOT_A_READER = re.compile(r"google\.com/url|plus\.google|/share|bookmark|buzz\.
 
 
 def has_hint(text: str) -> bool:
-    """Whether lower-case `text` can have to do with feeds. A pattern of these words would take ten times as long."""
+    """Whether lower-case `text` can have to do with feeds."""
     return any(map(text.__contains__, _HINTS))
 
 
