@@ -19,8 +19,8 @@ _PLAIN_PATH = re.compile(r"(?:/[\w-][\w.-]*+)++/?", re.A).fullmatch
 _ROOT_DOT = re.compile(r"^(https?://[^/:]+)\.(?=[:/])")
 
 
-def normalise(href: str, base: str | None = None) -> str | None:
-    """The absolute http(s) URL that `href` names, or None. URLs with a user name or password give None.
+def absolute(href: str, base: str | None = None) -> str | None:
+    """The http(s) URL that `href` names, without its fragment, or None. URLs with a user name or password give None.
 
     `base` is a URL that this function has returned.
     """
@@ -31,15 +31,28 @@ def normalise(href: str, base: str | None = None) -> str | None:
     except (ValueError, TypeError):  # TypeError: a lone surrogate
         return None
     url = url.partition("#")[0]
-    if not _PLAIN_ORIGIN.match(url) and not _PLAIN_ORIGIN.match(url := _ROOT_DOT.sub(r"\1", url)):
-        return None
+    if not _PLAIN_ORIGIN.match(url):
+        url = _ROOT_DOT.sub(r"\1", url)
+        if not _PLAIN_ORIGIN.match(url):
+            return None
+    return url if len(url) <= MAX_LENGTH else None
+
+
+def without_noise(url: str) -> str:
+    """Without session ids and campaign tags, so that the links to one page are one address."""
     if ";" in url or "(" in url:
         url = can_ada.parse(_PATH_SESSION.sub("", url)).href
     if "?" in url:
         url, _, query = url.partition("?")
         if kept := "&".join(pair for pair in query.split("&") if pair and not _NOISE.match(pair)):
             url += "?" + kept
-    return url if len(url) <= MAX_LENGTH else None
+    return url
+
+
+def normalise(href: str, base: str | None = None) -> str | None:
+    """For a link on a page. What a user, a feed or a server has given stays as written: use `absolute` for that."""
+    url = absolute(href, base)
+    return without_noise(url) if url else None
 
 
 def split(url: str) -> tuple[str, str]:
