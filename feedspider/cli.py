@@ -11,7 +11,7 @@ from pathlib import Path
 from feedspider import __version__
 
 COMMANDS = (
-    *("crawl", "find", "export", "add", "remove", "poll", "ping", "entries"),
+    *("crawl", "find", "export", "read", "add", "remove", "poll", "ping", "entries"),
     *("show", "status", "report", "seed", "worker", "requeue", "reset"),
 )
 SCRAPY_COMMANDS = {"list": "List the spiders", "settings": "Show a Scrapy setting"}

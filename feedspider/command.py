@@ -3,8 +3,6 @@
 import argparse
 import os
 import sys
-import time
-from datetime import UTC, datetime
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
@@ -18,6 +16,7 @@ from feedspider.errors import FeedspiderError, WrongCall
 from feedspider.output.terminal import program, say
 
 if TYPE_CHECKING:
+    from feedspider.selection import FeedFilter
     from feedspider.store.connection import Store
 
 
@@ -122,31 +121,31 @@ def add_output_options(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", metavar="FILE", help="write to this file, in the format that its suffix names"
     )
     parser.add_argument(
-        "--format", type=str.lower, choices=("opml", "csv", "jsonl", "txt"), help="txt unless -o says otherwise"
+        "--format", type=str.lower, choices=("opml", "csv", "json", "jsonl", "txt"), help="txt unless -o says otherwise"
     )
 
 
-def moment(text: str) -> float:
-    """The Unix time of --since."""
-    from feedspider.config import duration
+def add_feed_filters(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--everything", action="store_true", help="leave nothing out but what the filters exclude")
+    parser.add_argument("--from", dest="files", action="append", metavar="FILE", help="only the sites of this list")
+    add_column_option(parser)
+    parser.add_argument("--group", metavar="NAME", help="only these groups")
+    parser.add_argument("--organization", "--organisation", metavar="TEXT", help="only names that contain this")
+    parser.add_argument("--search", metavar="WORDS", help="all of these in the title, description or categories")
+    parser.add_argument("--status", help="active, stale, undated, empty, dead, retired, unverified, removed")
+    parser.add_argument("--kind", help="posts, comments, podcast, events")
+    parser.add_argument("--language", metavar="CODE", help="such as en or sv")
+    parser.add_argument(
+        "--titled", nargs="?", const="yes", choices=("yes", "no"), help="whether entries have meaningful titles"
+    )
+    parser.add_argument("--tier", help="fast, known, extra")
+    parser.add_argument(
+        "--since", metavar="WHEN", help="first seen since a date or time (UTC), or within an age such as 7d"
+    )
 
-    try:
-        return time.time() - (0 if text.lower() == "now" else duration(text))
-    except ValueError:
-        pass
-    try:
-        when = datetime.fromisoformat(text)
-    except ValueError:
-        raise WrongCall(
-            f"--since must be a date or a time such as 2027-01-31T08:00, or an age such as 7d, not {text!r}"
-        ) from None
-    return when.replace(tzinfo=when.tzinfo or UTC).timestamp()
 
+def feed_filter(opts: argparse.Namespace) -> "FeedFilter":
+    from feedspider.selection import FeedFilter
 
-def group_mask(names: str | None) -> int:
-    """The mask of --group; 0 selects everything."""
-    from feedspider.config import items
-    from feedspider.web import groups
-
-    chosen = {groups.group_named(name) for name in items(names or "")}
-    return 0 if groups.ALL in chosen else sum(group.bit for group in chosen)
+    names = ("group", "organization", "status", "kind", "language", "tier", "since", "search", "everything")
+    return FeedFilter.of(titled=opts.titled and opts.titled == "yes", **{name: getattr(opts, name) for name in names})

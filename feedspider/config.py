@@ -117,6 +117,7 @@ class Config:
     tier_extra: tuple[int, int] = _setting((1800, 86400), _bounds)
     check_links: bool = _setting(True, _switch)
     stream_length: int = _setting(100_000, count)
+    stream_bytes: int = _setting(200_000_000, count)
 
     @classmethod
     def from_settings(cls, settings: BaseSettings) -> Self:

@@ -24,6 +24,7 @@ class Kind(StrEnum):
     RECHECK = "recheck"  # a known feed, fetched again to compare it with a candidate
     POLL = "poll"
     HEAD = "head"
+    READ = "read"
 
 
 class Job(Struct, omit_defaults=True):

@@ -21,15 +21,17 @@ class Command(command.Command):
             "--since", metavar="WHEN", help="seen since a date or time (UTC), or within an age such as 24h"
         )
         parser.add_argument("--group", metavar="NAME", help="only from feeds of these groups")
+        parser.add_argument("--updates", action="store_true", help="also known entries whose title or text has changed")
         parser.add_argument("-f", "--follow", action="store_true", help="then wait for more")
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from feedspider.selection import group_mask, moment
         from feedspider.store.archive import Archive
         from feedspider.store.catalogue import Catalogue
         from feedspider.store.entries import Entries
 
-        mask = command.group_mask(opts.group)
-        cursor = (max(int(command.moment(opts.since) * 1000) - 1, 0), 2**63) if opts.since else (0, 0)
+        mask = group_mask(opts.group)
+        cursor = (max(int(moment(opts.since) * 1000) - 1, 0), 2**63) if opts.since else (0, 0)
         catalogue, archive, entries = Catalogue(self.store), Archive(self.store), Entries(self.store)
         if not catalogue.size():
             command.say_catalogue_is_empty()
@@ -44,7 +46,8 @@ class Command(command.Command):
             try:
                 entries.publish_overdue()  # in case no poller is left to do so
                 for position, text in archive.read(cursor):
-                    if not mask or is_wanted(text.split(b'"', 4)[3]):
+                    is_hidden = not opts.updates and b',"correction":true,' in text
+                    if not is_hidden and (not mask or is_wanted(text.split(b'"', 4)[3])):
                         sys.stdout.buffer.write(text + b"\n")
                     cursor = position
                 sys.stdout.buffer.flush()

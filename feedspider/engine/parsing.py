@@ -3,16 +3,15 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-from feedspider.feeds.parse import ParsedFeed, parse_feed
+from feedspider.feeds.document import ParsedFeed
+from feedspider.feeds.parse import parse_feed
 from feedspider.web.replies import Failure, Reply
 
 _INLINE_BYTES, _INLINE_TAGS = 300_000, 4000
 _thread = ThreadPoolExecutor(1)  # one at a time, since a large feed takes many times its size in memory
 
 
-async def parse(reply: Reply, summaries: bool) -> ParsedFeed | Failure:
+async def parse(reply: Reply) -> ParsedFeed | Failure:
     if len(reply.body) < _INLINE_BYTES and reply.body.count(b"<") < _INLINE_TAGS:
-        return parse_feed(reply.body, reply.url, summaries, reply.charset)
-    return await asyncio.get_running_loop().run_in_executor(
-        _thread, parse_feed, reply.body, reply.url, summaries, reply.charset
-    )
+        return parse_feed(reply.body, reply.url, reply.charset)
+    return await asyncio.get_running_loop().run_in_executor(_thread, parse_feed, reply.body, reply.url, reply.charset)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from feedspider.discovery.finds import DECLARED, OFFERED, Way
+from feedspider.feeds.document import ParsedFeed
 from feedspider.feeds.identity import Likeness, sketch_of
-from feedspider.feeds.parse import ParsedFeed
 from feedspider.feeds.record import Feed, Listing, Polling, feed_id
-from feedspider.polling.novelty import take_news
+from feedspider.polling.novelty import baseline
 from feedspider.polling.schedule import FIRST_WAIT, Rhythm
 from feedspider.polling.update import note_download
 from feedspider.web.places import place_of, url_key
@@ -33,7 +33,7 @@ def new_feed(seen: Sighting, reply: Reply, parsed: ParsedFeed, now: int) -> Feed
     state = Polling(due=now + FIRST_WAIT, reason="new")
     feed = Feed(feed_id(url_key(seen.url)), seen.url, site_url=parsed.home, first_seen=now, polling=state)
     note_download(feed, state, reply, parsed, now)
-    take_news(feed, parsed.entries, 0, switched=False)
+    state.seen = baseline(parsed.entries)
     state.rhythm = Rhythm.starting([entry.published for entry in parsed.entries], now).pack()
     add_sighting(feed, seen)
     return feed
@@ -56,7 +56,7 @@ def add_sighting(feed: Feed, seen: Sighting) -> None:
     if seen.found_by == Way.HAND:
         feed.by_hand, feed.chosen_tier = True, seen.tier or feed.chosen_tier
         if feed.state == "removed":
-            feed.state = "active" if feed.polling and feed.polling.current else "empty"
+            feed.state = "active" if feed.polling and feed.polling.seen.held else "empty"
     feed.sites += [site for site in _credited(feed, seen) if site not in feed.sites][: MAX_SITES - len(feed.sites)]
     if not feed.site_url or feed.site_url == feed.url:
         feed.site_url = split(seen.found_on if place_of(feed.url).service and seen.found_on else feed.url)[0] + "/"
@@ -90,7 +90,7 @@ def fresh_likeness(parsed: ParsedFeed, now: float) -> Likeness:
 
 
 def _merit(feed: Feed) -> tuple[object, ...]:
-    entries = len(feed.polling.current) if feed.polling else 0
+    entries = feed.polling.seen.held if feed.polling else 0
     return not place_of(feed.url).service, feed.url.startswith("https"), entries, -len(feed.url), feed.url
 
 

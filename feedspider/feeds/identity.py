@@ -1,13 +1,12 @@
 """When two entries are one entry, and when two feeds are one feed."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from xxhash import xxh32_digest
 
-from feedspider.feeds.parse import Entry
+from feedspider.feeds.document import Entry
 
 KEY_BYTES = 4
 SKETCH_ENTRIES = 25
@@ -36,19 +35,6 @@ def _key(*parts: object) -> bytes:
 
 def unpack(keys: bytes) -> list[bytes]:
     return [keys[at : at + KEY_BYTES] for at in range(0, len(keys), KEY_BYTES)]
-
-
-def entry_keys(entries: Sequence[Entry]) -> list[bytes]:
-    """What tells each entry from the feed's others, from poll to poll: its id, else its link, else its content."""
-    names = [_bare(entry.id or entry.url) for entry in entries]
-    uses = Counter(names)
-    return [
-        _key(name)
-        # A lone entry without an id is often a status report that keeps its link.
-        if name and uses[name] == 1 and (entry.id or len(entries) > 1)
-        else _key(name, entry.url, entry.title or entry.summary[:100], entry.published)
-        for name, entry in zip(names, entries, strict=True)
-    ]
 
 
 def content_key(entry: Entry) -> bytes:

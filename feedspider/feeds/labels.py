@@ -5,7 +5,7 @@ import re
 import pycld2
 
 from feedspider.discovery.words import COMMENTS
-from feedspider.feeds.parse import ParsedFeed
+from feedspider.feeds.document import ParsedFeed
 
 _COMMENT_ADDRESS = re.compile(
     r"/comments/(?:feed|default|rss|atom)|feed=comments|/comments?\.(?:xml|rss|atom)|/feeds?/comments"

@@ -12,12 +12,20 @@ from feedspider.web import groups
 STALE_AFTER = 365 * 86400
 TIERS = ("fast", "known", "extra")
 KINDS = ("posts", "comments", "podcast", "events")
-WORKING = ("active", "stale", "empty")
+WORKING = ("active", "stale", "undated", "empty")
 STATUSES = (*WORKING, "dead", "retired", "unverified", "removed")
 FIELDS = (
     *("id", "url", "title", "site_url", "groups", "organization", "language", "format", "status", "kind", "tier"),
-    *("aliases", "found_on", "found_by", "first_seen", "last_entry", "titled"),
+    *("aliases", "found_on", "found_by", "first_seen", "last_entry", "titled", "description", "entries_per_month"),
 )
+
+
+class Seen(Struct, array_like=True, frozen=True):
+    """The entries that a feed has had, the latest first."""
+
+    marks: bytes = b""
+    held: int = 0  # so many of the marks are of entries that it holds now
+    departed: bytes = b""  # short keys
 
 
 class Polling(Struct, array_like=True):
@@ -30,8 +38,7 @@ class Polling(Struct, array_like=True):
     digest: int = 0  # of the body
     size: int = 0
     fetched: int = 0  # when the body was last downloaded
-    current: bytes = b""  # entry keys
-    departed: bytes = b""  # the latest first
+    seen: Seen = Seen()
     sketch: bytes = b""
     rhythm: bytes = b""
     history: bytes = b""
@@ -55,7 +62,7 @@ class Listing(Struct, array_like=True):
     organization: str = ""
     language: str = ""
     format: str = ""
-    state: str = "active"  # one of STATUSES, but never "stale": that depends on when you ask
+    state: str = "active"  # one of STATUSES, but never "stale" or "undated": those follow from `last_entry`
     kind: str = "posts"
     chosen_tier: str = ""
     aliases: list[str] = []
@@ -68,13 +75,20 @@ class Listing(Struct, array_like=True):
     by_hand: bool = False
     sites: list[str] = []  # those it is credited to
     note: str = ""  # why it does not work
+    description: str = ""
+    categories: tuple[str, ...] = ()  # its own, and its entries' commonest
+    entries_per_month: float | None = None
 
     @property
     def works(self) -> bool:
         return self.state in WORKING
 
     def status(self, now: float) -> str:
-        return "stale" if self.state == "active" and 0 < self.last_entry < now - STALE_AFTER else self.state
+        if self.state != "active":
+            return self.state
+        if not self.last_entry:
+            return "undated"
+        return "stale" if self.last_entry < now - STALE_AFTER else "active"
 
     @property
     def tier(self) -> str:
@@ -108,6 +122,8 @@ class Listing(Struct, array_like=True):
             "first_seen": iso(self.first_seen),
             "last_entry": iso(self.last_entry),
             "titled": self.titled,
+            "description": self.description,
+            "entries_per_month": self.entries_per_month,
         }
 
 

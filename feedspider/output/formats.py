@@ -8,7 +8,7 @@ import msgspec
 
 from feedspider.web.text import printable
 
-FORMATS = ("opml", "csv", "jsonl", "txt")
+FORMATS = ("opml", "csv", "json", "jsonl", "txt")
 # The order in which a feed's groups are tried for its one folder: the most telling first.
 FOLDERS = ("blogspot", "wordpress", "typepad", "edu", "mil", "gov", "news", "org", "com", "custom")
 
@@ -42,6 +42,14 @@ class Text(Format):
 class JsonLines(Format):
     def line(self, row: Row) -> str:
         return msgspec.json.encode(row).decode() + "\n"
+
+
+class Json(JsonLines):
+    def document(self, lines: Iterable[tuple[str, str]]) -> Iterator[str]:
+        yield "["
+        for number, (_, line) in enumerate(lines):
+            yield (",\n" if number else "\n") + line.rstrip()
+        yield "\n]\n"
 
 
 class Csv(Format):
@@ -90,4 +98,4 @@ class Opml(Format):
         yield ("    </outline>\n" if current else "") + "  </body>\n</opml>\n"
 
 
-BY_NAME: dict[str, type[Format]] = {"opml": Opml, "csv": Csv, "jsonl": JsonLines, "txt": Text}
+BY_NAME: dict[str, type[Format]] = {"opml": Opml, "csv": Csv, "json": Json, "jsonl": JsonLines, "txt": Text}

@@ -17,7 +17,7 @@ class VerifyPipeline(Component):
         reply, lease = item.reply, item.ack.lease
         if reply.failure is Failure.KNOWN:
             return item
-        result = reply.failure or await parse(reply, summaries=False)
+        result = reply.failure or await parse(reply)
         seen, now = sighting_of(lease.job), int(time.time())
         if not isinstance(result, Failure):
             item.feed = new_feed(seen, reply, result, now)

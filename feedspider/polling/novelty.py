@@ -1,46 +1,75 @@
-"""Which of a feed's entries are news."""
+"""Which of a feed's entries are new, and which have been corrected."""
 
 from typing import NamedTuple
 
-from feedspider.feeds.identity import content_key, entry_keys, sketch_of, unpack
-from feedspider.feeds.parse import Entry
-from feedspider.feeds.record import Feed
+from feedspider.feeds.document import Entry
+from feedspider.feeds.identity import unpack
+from feedspider.feeds.record import Seen
+from feedspider.polling.marks import Mark, mark_of, pack_marks, short_key, unpack_marks
+from feedspider.polling.matching import match
 
-DEPARTED_KEPT = 100
+LEAST_MARKS_KEPT = 20
+SHORT_KEYS_KEPT = 100
+_A_TEMPLATE_CHANGES = 3  # entries at once, at the least
 
 
 class News(NamedTuple):
+    seen: Seen
     entries: list[Entry]  # the oldest first
+    corrections: list[Entry]
     overlaps: bool  # this poll shares an entry with an earlier one
 
 
-def take_news(feed: Feed, entries: list[Entry], last_entry: int, switched: bool) -> News:
-    """Find the new entries and remember all. `switched`: these come from another address than the last ones."""
-    state = feed.polling
-    assert state
+def baseline(entries: list[Entry]) -> Seen:
+    marks = list(dict.fromkeys(map(mark_of, entries)))
+    return Seen(pack_marks(marks), held=len(marks))
+
+
+def news_in(entries: list[Entry], seen: Seen, first_seen: int, last_entry: int) -> News:
+    """`first_seen` is when we first knew the feed, and `last_entry` the date of its newest entry until now."""
     if not entries:  # often a fault at the publisher's, so forget nothing
-        return News([], False)
-    keys = entry_keys(entries)
-    before = unpack(state.current + state.departed)
-    seen, current = set(before), set(keys)
-    # An entry whose id has changed is known by its link and title, unless its date says that it is a new one.
-    renamed = {content for content, key in zip(unpack(state.sketch), before, strict=False) if key not in current}
-    known = [
-        key in seen or (entry.published <= last_entry and content_key(entry) in renamed)
-        for key, entry in zip(keys, entries, strict=True)
-    ]
-    unknown = {key: at for at, key in enumerate(keys) if not known[at]}
-    last_known = max((at for at, is_known in enumerate(known) if is_known), default=len(entries))
-    if not switched and not seen.isdisjoint(keys):
-        # A feed that grows at its old end shows entries from before our time, or many at once.
-        oldest = min(entry.published for entry, is_known in zip(entries, known, strict=True) if is_known)
-        old = {at for at in unknown.values() if at > last_known and 0 < entries[at].published < oldest}
-        old = old if len(old) > 2 else {at for at in old if entries[at].published < feed.first_seen}
-    elif switched or len(entries) > 2:  # the ids tell nothing, so the dates and the order must
-        old = {at for at in unknown.values() if 0 < entries[at].published < last_entry}
-        old |= {at for at in unknown.values() if at > last_known and not entries[at].published}
-    else:
-        old = set()
-    state.departed = b"".join([key for key in dict.fromkeys(before) if key not in current][:DEPARTED_KEPT])
-    state.current, state.sketch = b"".join(keys), sketch_of(entries, feed.site_url)
-    return News([entries[at] for at in reversed(unknown.values()) if at not in old], any(known))
+        return News(seen, [], [], overlaps=False)
+    distinct = {mark_of(entry): entry for entry in entries}
+    fresh, entries, remembered = list(distinct), list(distinct.values()), unpack_marks(seen.marks)
+    matches = match(fresh, remembered, [not entry.issued for entry in entries])
+    departed = set(unpack(seen.departed))
+    back_again = {
+        at for at, entry in enumerate(entries) if entry.published <= last_entry and short_key(fresh[at]) in departed
+    }
+    known = matches.keys() | back_again
+    old = known | _back_catalogue(entries, known, first_seen)
+    corrected = _corrected({at: (fresh[at], remembered[was]) for at, was in matches.items()})
+    oldest_first = range(len(entries) - 1, -1, -1)
+    return News(
+        _remember(seen, fresh, remembered, set(matches.values())),
+        [entries[at] for at in oldest_first if at not in old],
+        [entries[at] for at in oldest_first if at in corrected],
+        overlaps=bool(known),
+    )
+
+
+def _back_catalogue(entries: list[Entry], known: set[int], first_seen: int) -> set[int]:
+    """A feed that grows at its old end shows entries from before we knew it. They follow all that we know."""
+    if not known:
+        return set()
+    oldest = min(entries[at].published for at in known)
+    below = range(max(known) + 1, len(entries))
+    return {at for at in below if 0 < entries[at].published < min(oldest, first_seen)}
+
+
+def _corrected(pairs: dict[int, tuple[Mark, Mark]]) -> set[int]:
+    """A change to most entries at once is the template's, or a counter's."""
+    corrected: set[int] = set()
+    for part in ("title", "words", "numbers"):
+        changed = {at for at, (new, old) in pairs.items() if getattr(new, part) != getattr(old, part)}
+        if len(changed) < _A_TEMPLATE_CHANGES or 2 * len(changed) <= len(pairs):
+            corrected |= changed
+    return corrected
+
+
+def _remember(seen: Seen, fresh: list[Mark], remembered: list[Mark], matched: set[int]) -> Seen:
+    """As many marks as the feed has ever held. The entries before those keep a short key each."""
+    room = max(len(remembered), len(fresh), LEAST_MARKS_KEPT)
+    marks = fresh + [mark for at, mark in enumerate(remembered) if at not in matched]
+    departed = dict.fromkeys([*map(short_key, marks[room:]), *unpack(seen.departed)])
+    return Seen(pack_marks(marks[:room]), len(fresh), b"".join(list(departed)[: max(SHORT_KEYS_KEPT, room)]))

@@ -70,11 +70,15 @@ class Rhythm:
             self.hours[moment // HOUR % 24] += weight
             self.days[moment // DAY % 7] += weight
 
+    def hourly_rate(self, now: int, prior: float = 0) -> float:
+        """`prior` is a number of entries to add to those counted."""
+        span, age = now - self.since, max(now - self.at, 0)
+        hours_watched = MEMORY * -math.expm1(-max(span, HOUR) / MEMORY) / HOUR  # faded as the counts are
+        return (sum(self.days) * math.exp(-age / MEMORY) + prior) / hours_watched
+
 
 def natural_wait(rhythm: Rhythm, now: int, longest: int) -> float:
-    total, span, age = sum(rhythm.days), now - rhythm.since, max(now - rhythm.at, 0)
-    hours_watched = MEMORY * -math.expm1(-max(span, HOUR) / MEMORY) / HOUR  # faded as the counts are
-    rate = (total * math.exp(-age / MEMORY) + 0.3) / hours_watched
+    total, rate = sum(rhythm.days), rhythm.hourly_rate(now, prior=0.3)
     hours, days = rhythm.hours, rhythm.days
     by_day = [(n + DAY_PRIOR) / (total / 7 + DAY_PRIOR) for n in days]
     moment, owed = now, 1.0

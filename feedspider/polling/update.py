@@ -5,13 +5,14 @@ from dataclasses import dataclass, field
 
 from xxhash import xxh3_64_intdigest
 
-from feedspider.feeds.identity import content_key, plain_title, unpack
+from feedspider.feeds.about import description_of, entries_per_month, last_entry_of, subjects_of
+from feedspider.feeds.document import Entry, ParsedFeed
+from feedspider.feeds.identity import content_key, plain_title, sketch_of, unpack
 from feedspider.feeds.labels import has_titles, kind_of, language_of
-from feedspider.feeds.parse import Entry, ParsedFeed
 from feedspider.feeds.record import Feed, Polling
 from feedspider.polling import schedule
 from feedspider.polling.history import Poll, with_poll
-from feedspider.polling.novelty import take_news
+from feedspider.polling.novelty import news_in
 from feedspider.polling.schedule import DAY, Rhythm
 from feedspider.web.replies import POSTPONED, Failure, Reply
 
@@ -46,6 +47,7 @@ class Polled:
 @dataclass
 class Effects:
     entries: list[Entry] = field(default_factory=list)
+    corrections: list[Entry] = field(default_factory=list)
     gap: bool = False
     search_again: bool = False
 
@@ -72,9 +74,13 @@ def note_download(feed: Feed, state: Polling, reply: Reply, parsed: ParsedFeed |
         feed.title, feed.format = parsed.title or feed.title, parsed.format
         feed.language = feed.language or language_of(parsed)
         feed.state = "active" if parsed.entries else "empty"
-        if parsed.entries or not state.current:
+        if parsed.entries or not state.seen.held:
             feed.kind, feed.titled = kind_of(parsed, feed.url, now), has_titles(parsed)
-        feed.last_entry = max([feed.last_entry, *(e.published for e in parsed.entries if e.published <= now)])
+        if parsed.entries:
+            state.sketch = sketch_of(parsed.entries, feed.site_url)
+        feed.last_entry = last_entry_of(parsed, feed.last_entry, now)
+        feed.description, feed.categories = description_of(parsed), subjects_of(parsed)
+        feed.entries_per_month = entries_per_month(parsed, now)
 
 
 def _validator(reply: Reply, name: str) -> str:
@@ -106,7 +112,7 @@ def apply_poll(feed: Feed, polled: Polled, timing: Timing) -> Effects:
     state.failures = state.failing_since = state.not_before = 0
     feed.note = ""
     if not feed.works:
-        feed.state = "active" if state.current else "empty"
+        feed.state = "active" if state.seen.held else "empty"
     last_entry = feed.last_entry
     if reply.status == 304:
         state.etag = _validator(reply, "etag") or state.etag
@@ -116,9 +122,9 @@ def apply_poll(feed: Feed, polled: Polled, timing: Timing) -> Effects:
         state.ignored_etags += ignored
         note_download(feed, state, reply, polled.parsed, now)
     if polled.parsed:
-        had = len(unpack(state.current))
-        news = take_news(feed, polled.parsed.entries, last_entry, switched=bool(polled.address))
-        effects.entries = news.entries
+        had = state.seen.held
+        news = news_in(polled.parsed.entries, state.seen, feed.first_seen, last_entry)
+        state.seen, effects.entries, effects.corrections = news.seen, news.entries, news.corrections
         effects.gap = not news.overlaps and min(had, len(news.entries)) > 1
         if news.entries:
             # Dates in the future, as a calendar's are, or long past tell nothing of when the feed changes.
@@ -128,6 +134,8 @@ def apply_poll(feed: Feed, polled: Polled, timing: Timing) -> Effects:
             if not any(entry.published for entry in news.entries):
                 feed.last_entry = now
     _follow_move(feed, state, polled, same)
+    if now - feed.first_seen > schedule.MEMORY:  # by now we know more than the feed's own dates tell
+        feed.entries_per_month = round(rhythm.hourly_rate(now) * 24 * 30, 1)
     max_age = _MAX_AGE.search(reply.headers.get("cache-control", "").lower())
     hint = max(state.ttl, int(max_age[1]) if max_age else 0)
     if timing.every:

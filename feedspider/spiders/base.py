@@ -167,7 +167,7 @@ class FrontierSpider(Spider):
         assert job.then
         if reply.location and not reply.failure and candidates.follow(ack, reply):
             return
-        parsed = reply.failure or await parse(reply, summaries=False)
+        parsed = reply.failure or await parse(reply)
         fresh = (b"", 0) if isinstance(parsed, Failure) else fresh_likeness(parsed, time.time())[2:]
         candidate = replace(job.then, rechecked=job.then.rechecked | {job.feed: fresh})
         ack.jobs.append(NewJob(candidate, ack.lease.owner))

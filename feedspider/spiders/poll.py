@@ -119,7 +119,7 @@ class PollSpider(FrontierSpider):
         if not reply.failure and (
             job.alias or (reply.status != 304 and update.digest_of(reply.body) != feed.polling.digest)
         ):
-            parsed = await parse(reply, summaries=True)
+            parsed = await parse(reply)
             if isinstance(parsed, Failure):
                 reply.failure = parsed
             elif job.alias and not update.is_same_feed(feed, feed.polling, parsed):
@@ -152,6 +152,7 @@ class PollSpider(FrontierSpider):
             )
             other = self._catalogue.at(feed.url) if feed.url != url else None
             entries = [pending_entry(feed, entry, now, config.check_links) for entry in effects.entries]
+            entries += [pending_entry(feed, entry, now, False, correction=True) for entry in effects.corrections]
             if self._catalogue.commit(feed, reading, entries=entries):
                 if other and other.id != feed.id:
                     merge_moved(self.run.store, *((feed.id, other.id) if other.works else (other.id, feed.id)))

@@ -13,7 +13,7 @@ from feedspider.store.connection import Store
 from feedspider.store.entries import Entries, StreamId, id_text, stream_id
 
 _FIELD = b',"cursor":"'
-_TAIL = 1 << 17  # longer than any two lines
+_TAIL = 1 << 23  # longer than any two lines
 
 
 def _split(line: bytes) -> tuple[StreamId, bytes]:

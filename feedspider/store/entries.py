@@ -5,9 +5,10 @@ from typing import Any
 import msgspec
 from xxhash import xxh3_64_hexdigest
 
+from feedspider.feeds.document import Entry
 from feedspider.feeds.identity import content_key
-from feedspider.feeds.parse import Entry
-from feedspider.feeds.record import Feed, iso
+from feedspider.feeds.record import Feed
+from feedspider.feeds.rows import entry_row
 from feedspider.store.connection import Store, pairs
 from feedspider.store.frontier import job_entry
 from feedspider.web.places import place_of_site
@@ -28,21 +29,11 @@ def id_text(cursor: StreamId) -> str:
     return f"{cursor[0]}-{cursor[1]}"
 
 
-def pending_entry(feed: Feed, entry: Entry, now: int, check: bool) -> dict[str, Any]:
+def pending_entry(feed: Feed, entry: Entry, now: int, check: bool, correction: bool = False) -> dict[str, Any]:
     """An entry as commit.lua takes it. Its text lacks only the value of link_status and the closing brace."""
-    fields = {
-        "feed": feed.id,
-        "feed_url": feed.url,
-        "id": entry.id or entry.url,
-        "url": entry.url,
-        "title": entry.title,
-        "summary": entry.summary,
-        "published": iso(entry.published),
-        "seen": iso(now),
-    }
-    text = msgspec.json.encode(fields)
+    text = msgspec.json.encode(entry_row(entry, feed, now, correction))
     pending: dict[str, Any] = {"key": xxh3_64_hexdigest(text), "text": text[:-1].decode() + ',"link_status":'}
-    if entry.url and feed.sites:
+    if entry.url and feed.sites and not correction:
         story = f"{place_of_site(feed.sites[0]).domain} {entry.url} {entry.published}".encode() + content_key(entry)
         pending["story"] = xxh3_64_hexdigest(story)
     if entry.url and check:
@@ -66,7 +57,7 @@ class Entries:
 
     def after(self, cursor: StreamId, block: float = 0) -> list[tuple[StreamId, bytes]]:
         blocking = ("BLOCK", int(block * 1000)) if block else ()
-        reply = self._store.call("XREAD", "COUNT", 1000, *blocking, "STREAMS", self._stream, id_text(cursor))
+        reply = self._store.call("XREAD", "COUNT", 100, *blocking, "STREAMS", self._stream, id_text(cursor))
         return [(stream_id(key.decode()), fields[1]) for key, fields in reply[0][1]] if reply else []
 
     def first_id(self) -> StreamId | None:
@@ -77,10 +68,8 @@ class Entries:
         """Note how far an archive has come, and drop what is over the limit and in every archive that is in use."""
         now = self._store.now()
         self._store.call("HSET", self._archives, archive, f"{id_text(archived)} {now}")
-        excess = min(self._store.call("XLEN", self._stream) - self._store.config.stream_length, 5000)
-        if excess > 0:
-            marks = [value.split() for value in pairs(self._store.call("HGETALL", self._archives)).values()]
-            safe = min(stream_id(cursor) for cursor, seen in marks if now - float(seen) < _ARCHIVE_ABSENT_SECONDS)
-            if old := self._store.call("XRANGE", self._stream, "-", id_text(safe), "COUNT", excess):
-                milliseconds, sequence = stream_id(old[-1][0].decode())
-                self._store.call("XTRIM", self._stream, "MINID", id_text((milliseconds, sequence + 1)))
+        marks = [value.split() for value in pairs(self._store.call("HGETALL", self._archives)).values()]
+        safe = min(stream_id(cursor) for cursor, seen in marks if now - float(seen) < _ARCHIVE_ABSENT_SECONDS)
+        config = self._store.config
+        while self._store.run("trim", id_text(safe), config.stream_length, config.stream_bytes):
+            pass

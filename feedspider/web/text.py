@@ -1,32 +1,32 @@
-"""Bytes and markup to plain text."""
+"""Bytes to text, and text that is safe to show."""
 
-import html
 import re
+import unicodedata
 
-from w3lib.encoding import resolve_encoding
+from w3lib.encoding import html_body_declared_encoding, resolve_encoding
 
-_ASCII = b"\t\r\n" + bytes(range(32, 127))
-# The charsets that a server names on purpose. Latin-1 and UTF-8 are what it says when nobody has told it.
-_SERVED_AS = {
-    **dict.fromkeys(("gb2312", "gbk", "gb18030"), "gb18030"),
-    **{name: name for name in "big5 shift_jis euc-jp euc-kr koi8-r koi8-u iso-8859-2 iso-8859-5 iso-8859-7".split()},
-    **{f"windows-125{n}": f"cp125{n}" for n in (0, 1, 3, 4, 5, 6, 7)},
-}
-_TAG = re.compile(r"</?[a-zA-Z!][^<>]*>")
-_REFERENCE = re.compile(r"&#?\w{1,32};")
 # Control characters, lone surrogates, and the overrides that reorder the text around them.
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_NO_ENCODINGS = ("replacement", "x-user-defined")
+_ACCENT = re.compile("[\u0300-\u036f]")
+# Letters and marks that people type plainly, and that Unicode does not take apart.
+_TYPED_AS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "’": "'", "‘": "'"})
 
 
 def decode(data: bytes, served_as: str | None = None) -> str:
-    """`served_as` is the charset of the HTTP header."""
+    """`served_as` is the charset of the HTTP header. Either that or the document's own label may be false."""
     import chardet  # slow to import, and a run that only meets 304s never needs it
 
-    # It is shown no more than it needs, since one stray byte anywhere in that would rule out the true encoding.
-    window = 2000 + (0 if data.isascii() else len(data) - len(data.lstrip(_ASCII)))
-    choices = [named, "utf-8"] if (named := _SERVED_AS.get(served_as or "")) else None
-    encoding = chardet.detect(data, max_bytes=window, include_encodings=choices, no_match_encoding=None)["encoding"]
-    return data.decode(resolve_encoding(encoding or "utf-8") or encoding or "utf-8", "replace")
+    declared = html_body_declared_encoding(data), resolve_encoding(served_as or "")
+    labels = [label for label in declared if label and label not in _NO_ENCODINGS]
+    found = chardet.detect(
+        data,
+        max_bytes=len(data) + 1,
+        include_encodings=[*labels, "utf-8", "utf-16"] if labels else None,
+        no_match_encoding="utf-8",
+        prefer_superset=True,
+    )
+    return data.decode(found["encoding"] or "utf-8", "replace")
 
 
 def printable(text: str) -> str:
@@ -38,10 +38,8 @@ def tidy(text: str) -> str:
     return " ".join(printable(text).split())
 
 
-def untagged(markup: str) -> str:
-    return unescaped(_TAG.sub(" ", markup))
-
-
-def unescaped(text: str) -> str:
-    """Only references that end in a semicolon count, or the "&reg" of "?a=1&region=2" would be one."""
-    return _REFERENCE.sub(lambda reference: html.unescape(reference[0]), text) if "&" in text else text
+def folded(text: str) -> str:
+    """For searching: in lower case and without accents."""
+    if text.isascii():
+        return text.lower()
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(_TYPED_AS)

@@ -4,8 +4,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from feedspider.feeds.admission import fresh_likeness
-from feedspider.feeds.identity import Likeness, are_twins, entry_keys, sketch_of
-from feedspider.feeds.parse import Entry, parse_feed
+from feedspider.feeds.document import Entry
+from feedspider.feeds.identity import Likeness, are_twins, sketch_of
+from feedspider.feeds.parse import parse_feed
 from tests.localweb.content import Blog
 
 
@@ -43,9 +44,8 @@ def test_what_only_overlaps_stays_apart():
     assert not are_twins(*[feed([1], "Alerts", link="https://a.org/")] * 2)
 
 
-def test_one_link_for_all_entries_neither_merges_feeds_nor_entries():
+def test_one_link_for_all_entries_merges_no_feeds():
     assert not are_twins(feed(down(9, 5), link="https://a.org/"), feed(down(90, 5), link="https://a.org/"))
-    assert len(set(entry_keys([Entry("", "https://a.org/", f"Post {n}", "", 0) for n in range(5)]))) == 5
 
 
 FEEDS = st.builds(

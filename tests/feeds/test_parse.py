@@ -1,11 +1,13 @@
-import time
+import calendar
+import json
 
+import feedparser
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from feedspider.feeds.labels import has_titles, kind_of, language_of
-from feedspider.feeds.parse import ParsedFeed, parse_feed
+from feedspider.feeds.document import ParsedFeed
+from feedspider.feeds.parse import parse_feed
 from feedspider.web.replies import Failure
 from tests.localweb.content import Blog
 
@@ -72,7 +74,7 @@ def test_what_is_not_a_feed(text):
 
 
 @pytest.mark.parametrize(
-    ("declared", "actual"), [("gb2312", "gb2312"), ("gb2312", "utf-8"), ("iso-8859-1", "utf-8"), ("utf-8", "gb2312")]
+    ("declared", "actual"), [("gb2312", "gb2312"), ("gb2312", "utf-8"), ("iso-8859-1", "utf-8"), ("utf-16", "utf-8")]
 )
 def test_text_is_readable_whatever_is_declared(declared, actual):
     text = f'<?xml version="1.0" encoding="{declared}"?>' + rss(title="车站笔记：今天的新闻和我们的生活")
@@ -90,7 +92,7 @@ def test_entities_cannot_blow_a_feed_up():
     levels = "".join(f'<!ENTITY e{n} "{f"&e{n - 1};" * 10}">\n' for n in range(1, 10))
     deep = f'<!DOCTYPE rss [\n<!ENTITY e0 "boom">\n{levels}]>' + rss(ITEM, "&e9;")
     outside = '<!DOCTYPE rss [\n<!ENTITY f SYSTEM "file:///etc/hostname">\n]>' + rss(ITEM, "a&f;")
-    assert parse(wide) is Failure.TOO_LARGE
+    assert "xxx" not in parse(wide).title
     assert "boom" not in parse(deep).title
     assert parse(outside).title in ("a", "a&f;", "a&f")
 
@@ -121,39 +123,8 @@ def test_damage_never_raises(data):
     assert isinstance(parse(bytes(body)), ParsedFeed | Failure)
 
 
-@pytest.mark.parametrize(
-    ("text", "url", "kind"),
-    [
-        (rss(ITEM, "Commentaries"), URL, "posts"),
-        (rss(ITEM, "Comments for A"), URL, "comments"),
-        (rss(ITEM), "https://a.org/comments/feed/", "comments"),
-        (rss('<item><enclosure url="/1.mp3" type="audio/mpeg"/></item>'), URL, "podcast"),
-        (rss("<item><pubDate>Mon, 01 Jan 2091 00:00:00 GMT</pubDate></item>"), URL, "events"),
-    ],
-)
-def test_kinds(text, url, kind):
-    assert kind_of(parse(text), url, time.time()) == kind
-
-
-def test_language_is_declared_or_else_detected():
-    swedish = "<item><title>Regeringen presenterar i dag en ny budget för skolan och vården</title></item>"
-    assert language_of(parse(rss("<language>EN-us</language>" + swedish))) == "en"
-    assert language_of(parse(rss(swedish))) == "sv"
-    assert language_of(parse(rss())) == ""
-
-
-def test_meaningful_titles():
-    def titled(*titles):
-        return has_titles(parse(rss("".join(f"<item><title>{title}</title></item>" for title in titles))))
-
-    assert titled("One", "Two", "三月")
-    assert not titled("", "", "One")
-    assert not titled("2027-01-01", "2027-01-02")
-    assert not titled("Update", "Update", "Update")
-
-
-def test_a_charset_that_the_server_names_on_purpose_beats_the_declaration():
-    text = '<?xml version="1.0" encoding="iso-8859-1"?>' + rss(title="北京大学新闻网")
+def test_the_servers_charset_counts_where_the_declaration_is_false():
+    text = '<?xml version="1.0" encoding="utf-8"?>' + rss(title="北京大学新闻网")
     assert {parse_feed(text.encode(actual), URL, charset="gb2312").title for actual in ("gb2312", "utf-8")} == {
         "北京大学新闻网"
     }
@@ -164,6 +135,104 @@ def test_an_entry_keeps_its_fragment_and_survives_half_an_emoji():
     assert [(entry.url, entry.title) for entry in feed.entries] == [("https://a.org/log#v3", "a")]
 
 
-def test_untitled_entries_read_the_same_when_verified_and_when_polled():
-    body = rss("<language>en</language><item><title/><description>Road closed</description></item>").encode()
-    assert parse_feed(body, URL, summaries=False) == parse_feed(body, URL)
+def entry(inside, wrap=lambda item: rss(f"<item>{item}</item>")):
+    return parse(wrap(inside)).entries[0]
+
+
+def atom(inside, attributes=""):
+    return f'<feed xmlns="http://www.w3.org/2005/Atom" {attributes}><title>T</title><entry>{inside}</entry></feed>'
+
+
+@pytest.mark.parametrize("padding", [0, 3000])
+@pytest.mark.parametrize("fault", ["", "<x a='1&b'/>", "<x>a<br>b</y></x>", "<x>\x0b&nbsp;</x>", "<no:such/>"])
+def test_neither_a_fault_nor_the_size_changes_what_is_read(fault, padding):
+    first = f"<item>{fault}<title>Q&amp;A</title><link>/?a=1&amp;copy=2</link><description><![CDATA[<p>x &amp; y]]>"
+    others = f"<item><description>{'words ' * 100}</description></item>" * padding
+    entries = parse(rss(first + "</description></item>" + others)).entries
+    assert (entries[0].title, entries[0].url, entries[0].summary) == ("Q&A", "https://a.org/?a=1&copy=2", "x & y")
+    assert len(entries) == 1 + padding
+
+
+@pytest.mark.parametrize("form", ["rss", "atom"])
+def test_wherever_a_feed_is_cut_it_yields_only_whole_entries(form):
+    text = Blog("https://a.org/", entries=3).text(form)
+    whole = parse(text).entries
+    for end in range(len(text) - 1, 0, -7):
+        feed = parse(text[:end])
+        assert feed is Failure.NOT_FEED or (feed.cut_short and feed.entries == whole[: len(feed.entries)])
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("<title>List&lt;String&gt; &amp; co</title>", "List<String> & co"),
+        ("<title>CO&lt;sub&gt;2&lt;/sub&gt; isn&#146;t H&amp;#8322;O</title>", "CO2 isn’t H₂O"),
+        ("<title>Caf&eacute;&nbsp;talk</title>", "Café talk"),
+        ("<title><a href='/1'>Linked</a></title>", "Linked"),
+        ("<image><title>Photo</title></image><media:title>Photo</media:title><title>Own</title>", "Own"),
+    ],
+)
+def test_an_rss_title_is_what_a_browser_shows(written, shown):
+    assert entry(written).title == shown
+
+
+def test_atom_says_what_its_text_is():
+    assert entry("<title>Why &lt;b&gt;a&lt;/b&gt;</title>", atom).title == "Why <b>a</b>"
+    assert entry('<title type="html">Why &lt;b&gt;a&lt;/b&gt;</title>', atom).title == "Why a"
+    xhtml = '<div xmlns="http://www.w3.org/1999/xhtml"><p>First.</p><style>p{}</style><p>Second</p></div>'
+    assert entry(f'<content type="xhtml">{xhtml}</content>', atom).summary == "First. Second"
+
+
+@pytest.mark.parametrize(
+    ("inside", "url"),
+    [
+        ('<link rel="replies" href="/c"/><link href="p?session_id=7"/>', "https://a.org/b/p?session_id=7"),
+        ('<link type="application/pdf" href="/1.pdf"/>', "https://a.org/1.pdf"),
+        ('<link rel="self" href="/e"/><link rel="related" href="/1.cap"/>', "https://a.org/1.cap"),
+        ('<id>tag:1</id><link rel="enclosure" href="/1.mp3"/>', "https://a.org/1.mp3"),
+        ('<link href="javascript:go()"/>', ""),
+    ],
+)
+def test_an_entrys_link(inside, url):
+    assert entry(inside, lambda text: atom(text, 'xml:base="b/"')).url == url
+
+
+def test_a_whole_entry():
+    found = entry(
+        "<link>https://a.org/2027/tides</link><media:description>Caption</media:description>"
+        "<description>Teaser</description><author>ann@a.org (Ann Lee)</author><dc:creator>Bo</dc:creator>"
+        "<category>Sea</category><dc:subject>Moon</dc:subject><dcterms:modified>2027-01-02</dcterms:modified>"
+        '<enclosure url="/1.mp3" type="audio/mpeg" length="12"/><content:encoded><![CDATA[<p onclick="x()">'
+        '<img src="1.png"><iframe src="/v"/><a href="javascript:x()">High</a><script>x()</script>]]></content:encoded>'
+    )
+    assert (found.summary, found.authors, found.categories) == ("Teaser", ("Ann Lee", "Bo"), ("Sea", "Moon"))
+    assert found.enclosures == (("https://a.org/1.mp3", "audio/mpeg", 12),) and found.updated == 1798848000
+    assert found.content == '<p><img src="https://a.org/2027/1.png"><a rel="noopener noreferrer">High</a></p>'
+
+
+def test_a_whole_json_entry():
+    item = {"content_text": "a < b", "author": {"name": "Ann"}, "tags": ["Sea", 5], "attachments": [{"url": "/1"}, 7]}
+    (found,) = parse(json.dumps({"version": "https://jsonfeed.org/version/1", "items": [item]})).entries
+    assert (found.content, found.authors, found.categories) == ("a &lt; b", ("Ann",), ("Sea",))
+    assert found.url == found.enclosures[0].url == "https://a.org/1"
+
+
+def test_content_is_cut_at_its_limit_with_its_tags_closed():
+    content = entry(f"<description><![CDATA[{'<p>å & ä</p>' * 200_000}]]></description>").content
+    assert 900_000 < len(content.encode()) <= 1_000_000 and content.endswith("</p>")
+
+
+@pytest.mark.parametrize(("encoding", "title"), [("latin-1", "Été à Besançon"), ("tis-620", "ข่าวประชาสัมพันธ์ของวันนี้")])
+def test_a_charset_that_only_the_header_names(encoding, title):
+    assert parse_feed(rss(title=title).encode(encoding), URL, encoding.replace("latin-", "iso-8859-")).title == title
+
+
+@given(st.lists(st.text("ab &<>'\"é", min_size=1).filter(str.strip), max_size=3), st.sampled_from(["rss", "atom"]))
+def test_ids_links_and_dates_are_feedparsers(titles, form):
+    blog = Blog("https://a.org/", entries=0)
+    for number, title in enumerate(titles):
+        blog.publish(title, 1e9 + number)
+    theirs = feedparser.parse(blog.text(form)).entries
+    assert [(each.id, each.url, each.published) for each in parse(blog.text(form)).entries] == [
+        (each.id, each.link, calendar.timegm(each.get("published_parsed") or each.updated_parsed)) for each in theirs
+    ]

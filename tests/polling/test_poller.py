@@ -171,3 +171,23 @@ def test_the_stream_is_bounded_but_the_archive_is_whole(fs, web):
     fs(ROUND)
     assert [json.loads(line)["url"] for line in day.read_text().splitlines()] == new
     assert [entry["url"] for entry in fs.rows("entries")] == new
+
+
+def test_a_correction_is_given_only_when_asked_for(fs, web):
+    blog = add_blog(web, "http://a.org")
+    fs("add http://a.org/feed")
+    url, _, when = blog.entries[0]
+    blog.entries[0] = url, "A better title", when
+    new = published(web, blog)
+    fs(ROUND)
+    assert [entry["url"] for entry in fs.rows("entries")] == [new]
+    assert {entry["url"]: entry["correction"] for entry in fs.rows("entries --updates")} == {new: False, url: True}
+
+
+def test_the_stream_is_bounded_in_bytes(fs, web):
+    blog = add_blog(web, "http://a.org")
+    fs("add http://a.org/feed")
+    new = [blog.publish(f"{number} " + "word " * 60_000) for number in range(6)]
+    fs(ROUND + " -s FEEDSPIDER_STREAM_BYTES=700000 -s FEEDSPIDER_CHECK_LINKS=off")
+    assert fs.store().call("XLEN", "feedspider:entries") == 2
+    assert [entry["url"] for entry in fs.rows("entries")] == new

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from feedspider.feeds.admission import Sighting, new_feed
-from feedspider.feeds.parse import Entry, ParsedFeed
+from feedspider.feeds.document import Entry, ParsedFeed
 from feedspider.polling.history import polls_in
 from feedspider.polling.schedule import DAY, HOUR, Rhythm, next_wait
 from feedspider.polling.update import Polled, Timing, apply_poll, conditions

@@ -49,7 +49,7 @@ for _, entry in ipairs(c.entries or {}) do
       call('ZADD', P .. 'pending:since', now, entry.key)
       add_job('@head', entry.lane, entry.check, now)
     else
-      call('XADD', P .. 'entries', '*', 'entry', entry.text .. 'null}')
+      publish(entry.text .. 'null}')
     end
   end
 end

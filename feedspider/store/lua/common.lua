@@ -89,3 +89,8 @@ end
 local function index_key(slot)
   return P .. 'index:' .. string.sub(slot, 1, 4), tonumber(string.sub(slot, 5), 16)
 end
+
+local function publish(text)
+  call('XADD', P .. 'entries', '*', 'entry', text)
+  call('HINCRBY', P .. 'meta', 'stream_bytes', #text)
+end

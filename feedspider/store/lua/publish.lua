@@ -6,7 +6,7 @@ if ARGV[3] == '' then
 end
 for _, key in ipairs(keys) do
   local text = call('HGET', P .. 'pending', key)
-  if text then call('XADD', P .. 'entries', '*', 'entry', text .. status .. '}') end
+  if text then publish(text .. status .. '}') end
   call('HDEL', P .. 'pending', key)
   call('ZREM', P .. 'pending:since', key)
 end
