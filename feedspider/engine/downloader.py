@@ -12,7 +12,7 @@ from feedspider.engine.messages import LeasedRequest
 from feedspider.engine.network import Network
 from feedspider.engine.run import run_of
 from feedspider.store.activity import Activity
-from feedspider.web.replies import NO_CONNECTION, Failure
+from feedspider.web.replies import NO_CONNECTION, PROXY_FAULTS, Failure
 
 _OFFLINE_WAIT = 3
 
@@ -23,6 +23,7 @@ class CurlDownloader:
         self._curl = Curl(run.config)
         self._network = run.network = Network(self._curl.can_connect, Activity(run.store).answering())
         self.active: set[Request] = set()
+        self.proxy_fault: Failure | None = None  # if that is why the network was last found down
         self.middleware = DownloaderMiddlewareManager.from_crawler(crawler)
         crawler.signals.connect(self._curl.close, signals.engine_stopped)
 
@@ -44,9 +45,11 @@ class CurlDownloader:
             self._network.answered(url, request.lease.lane)
         elif reply.failure in NO_CONNECTION and not self._curl.proxy_for(url) and await self._network.is_down(url):
             reply.failure = Failure.OFFLINE
-        if reply.failure is Failure.OFFLINE:
+        if reply.failure is Failure.OFFLINE or reply.failure in PROXY_FAULTS:
             self._network.went_down()
-        if reply.failure in (Failure.OFFLINE, Failure.CROWDED):
+            self.proxy_fault = reply.failure if reply.failure in PROXY_FAULTS else None
+            reply.wait = _OFFLINE_WAIT
+        elif reply.failure is Failure.CROWDED:
             reply.wait = _OFFLINE_WAIT
         self._run.count_request(request.lease, reply)
         return request.answer(reply)

@@ -142,8 +142,13 @@ class FrontierScheduler(Scheduler):
             return False
         down_since = run.network.down_since
         if down_since and time.monotonic() - down_since > (OFFLINE_PATIENCE if run.network.has_answered else 2):
-            raise FeedspiderError("the network cannot be reached; nothing is lost, so run this again when it is back")
+            raise FeedspiderError(self._why_offline())
         return not run.held and (wait is None or wait > HORIZON) and self.spider.may_end()
+
+    def _why_offline(self) -> str:
+        if fault := getattr(self._crawler.engine.downloader, "proxy_fault", None):
+            return f"the network cannot be reached: {fault}; nothing is lost, so run this again when that is put right"
+        return "the network cannot be reached; nothing is lost, so run this again when it is back"
 
     def _note_outage(self, error: StoreDown) -> None:
         now = time.monotonic()

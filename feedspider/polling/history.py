@@ -13,6 +13,7 @@ _FAILURES = (
     *(Failure.BROKEN, Failure.DNS, Failure.CONNECT, Failure.TLS, Failure.TIMEOUT, Failure.ROBOTS_DOWN, Failure.BARRED),
     *(Failure.PRIVATE, Failure.TOO_LARGE, Failure.NOT_TEXT, Failure.NOT_FEED, Failure.REDIRECTS, Failure.PARKED),
     Failure.BLOCKED,
+    *(Failure.HANDSHAKE, Failure.OLD_TLS, Failure.EXPIRED, Failure.UNTRUSTED, Failure.WRONG_NAME),
 )
 
 
