@@ -5,7 +5,7 @@ from functools import partial
 
 from feedspider.crawling.memory import AnchorMemory
 from feedspider.discovery import scoring
-from feedspider.discovery.finds import DECLARED, OFFERED, SAYS_FEED, Candidate, Finds, Link, Way
+from feedspider.discovery.finds import DECLARED, OFFERED, Candidate, Finds, Link, Way
 from feedspider.discovery.hubs import read_hub
 from feedspider.discovery.page import read_page
 from feedspider.lists.opml import outlines
@@ -51,8 +51,9 @@ def queue_candidates(ack: Ack, finds: Finds, page: str) -> None:
     guesses = [
         guess for guess in {guess.url: guess for guess in reversed(finds.guesses)}.values() if guess.url not in ways
     ]
-    families = Counter(candidate.family for candidate in ways.values())
-    for order, (url, way, family) in enumerate([*list(ways.values())[:_MOST], *reversed(guesses)]):
+    families = Counter(map(_family_of, ways.values()))
+    for order, candidate in enumerate([*list(ways.values())[:_MOST], *reversed(guesses)]):
+        url, way, family = candidate.url, candidate.way, _family_of(candidate)
         job = Job(Kind.CANDIDATE, url, found_by=way, found_on=page, guess=url not in ways and lease.on_behalf)
         if (
             place_of(url).site == site
@@ -62,7 +63,7 @@ def queue_candidates(ack: Ack, finds: Finds, page: str) -> None:
             # The page's own origin is known to answer, and needs no redirect and no other robots.txt.
             job.url, job.fallback = origin + split(url)[1], url
         if family and way in (Way.LISTING, Way.TEXT):
-            job.family, job.limit = family[-80:], 0 if family.endswith(SAYS_FEED) else FAMILY_REFUSALS
+            job.family, job.limit = family[-80:], 0 if candidate.says_feed else FAMILY_REFUSALS
         elif family or way is Way.ANCHOR:
             job.family, job.limit = "?" * bool(family), REFUSALS
         rank = (10 + 1000 // families[family] if family else _RANKS.get(way, 4)) * 10_000 + order
@@ -71,17 +72,23 @@ def queue_candidates(ack: Ack, finds: Finds, page: str) -> None:
         ack.jobs.append(NewJob(job, lease.owner, rank=rank, once=once if lease.on_behalf else ""))
 
 
+def _family_of(candidate: Candidate) -> str:
+    """Those that say they are feeds are counted apart, so that their fate does not decide their look-alikes'."""
+    return f"{candidate.family} named" if candidate.says_feed else candidate.family
+
+
 def queue_links(ack: Ack, finds: Finds, page: str, view: View) -> None:
     inherited, terms = groups_of(page) & groups.NEWS.bit, view.include + view.require
     own, floor = split(page)[0] + "/", ack.lease.facts.floor
+    dropped = finds.truncated
     for link in finds.links:
         if terms and any(term in link.url.lower() for term in terms):  # or it might be dropped as one of the worst
             link = link._replace(score=min(link.score + 200, scoring.LISTING))
         if link.score <= floor and link.url.startswith(own):  # the frontier would only drop it
-            finds.truncated = True
+            dropped = True
         else:
             ack.links.append(link._replace(groups=inherited, found_on=page) if link.to_feeds else link)
-    if finds.truncated:
+    if dropped:
         ack.facts["dropped"] = 1
 
 

@@ -1,6 +1,6 @@
 """Which anchors a worker has lately seen on each site. A site's menus are most of every page, and need reading once."""
 
-from feedspider.discovery.page import Anchors
+from feedspider.discovery.markup import Anchor
 
 _ROOTED = ("/", "http", "#")
 _GENERATION = 80_000
@@ -11,7 +11,7 @@ class AnchorMemory:
         self._recent: set[int] = set()
         self._older: set[int] = set()
 
-    def unseen(self, context: object, url: str, anchors: Anchors) -> Anchors:
+    def unseen(self, context: object, url: str, anchors: list[Anchor]) -> list[Anchor]:
         """The anchors that are new in `context`. A relative address means something else in each folder."""
         if not anchors:
             return []

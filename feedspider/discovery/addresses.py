@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from urllib.parse import unquote
 
-from feedspider.web.urls import normalise
+from feedspider.web.urls import absolute, without_noise
 
 
 class Look(Enum):
@@ -31,7 +31,7 @@ _FEED = re.compile(
 _FEED_HOST = re.compile(r"https?://(?:feeds?\d?|rss|rssfeeds|syndication)\.[^/]+\.[^/]+/.|https?://feedpress\.me/.")
 _EITHER = re.compile(_WORD + r"|rss")
 _DATA = re.compile(r"\.(?:xml|json)(?:$|\?)")
-_HINTS = ("rss", "feed", "atom", "rdf", "xml", "json", "syndic", "opml", "backend", "9818", "rsd", "oembed")
+_HINT = re.compile("rss|feed|atom|rdf|xml|json|syndic|opml|backend|9818|rsd|oembed")
 _HTML = re.compile(r"\.s?html?(?:$|\?)")
 
 # Feeds that a platform makes for every post, tag, author or search.
@@ -56,7 +56,7 @@ _NOT_A_READER = re.compile(r"google\.com/url|plus\.google|/share|bookmark|buzz\.
 
 def has_hint(text: str) -> bool:
     """Whether lower-case `text` can have to do with feeds."""
-    return any(map(text.__contains__, _HINTS))
+    return _HINT.search(text) is not None
 
 
 def look_of(url: str) -> Look:
@@ -80,12 +80,19 @@ def is_narrow(url: str) -> bool:
 
 def unwrap(href: str) -> str | None:
     """The feed inside a `feed:` address or a reader's subscribe button."""
+    url = unwrap_as_written(href)
+    return without_noise(url) if url else None
+
+
+def unwrap_as_written(href: str) -> str | None:
     if ":" not in href:
         return None
     if scheme := _FEED_SCHEME.match(href):
         default = "https://" if href[:6].lower() == "feeds:" else "http://"
-        return normalise(("" if scheme[1] else default) + href[scheme.end() :])
+        return absolute(("" if scheme[1] else default) + href[scheme.end() :])
+    if "=" not in href and "feed" not in href.lower() and "/sub/" not in href.lower():  # spares most links the pattern
+        return None
     if (button := _READER.match(href)) and not _NOT_A_READER.search(href, 0, button.start(1)):
         inner = button[1]
-        return normalise(inner if "://" in inner[:8] else unquote(inner.partition("&")[0]))
+        return absolute(inner if "://" in inner[:8] else unquote(inner.partition("&")[0]))
     return None

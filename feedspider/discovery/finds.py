@@ -26,13 +26,18 @@ DECLARED = frozenset({Way.LINK_TAG, Way.HEADER})
 OFFERED = DECLARED | {Way.LISTING, Way.PLATFORM, Way.GUESS}
 
 
-SAYS_FEED = "!"  # ends the family of listed links whose text or icon says that they are feeds
-
-
 class Candidate(NamedTuple):
+    """An address that may be a feed.
+
+    A family is the addresses that one template has made, such as /out?c=1 and /out?c=2. Only long shots have one: when
+    a few of a family prove not to be feeds, the rest are not tried.
+    """
+
     url: str
     way: Way
-    family: str = ""  # set on long shots: look-alike addresses that are given up together
+    family: str = ""
+    says_feed: bool = False  # a listed long shot whose text, icon or address says "feed": it is never given up
+    as_written: str = ""  # the address with its session ids and campaign tags, if it had any: to try if `url` fails
 
 
 class Link(NamedTuple):
@@ -44,7 +49,7 @@ class Link(NamedTuple):
     forced: bool = False  # stored whatever the limits say
 
 
-@dataclass
+@dataclass(frozen=True, slots=True)
 class Finds:
     links: list[Link] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)

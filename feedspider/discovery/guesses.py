@@ -1,9 +1,8 @@
 """Feeds that no link names: where the page's platform keeps them, and where most sites do."""
 
-import re
-
 from feedspider.discovery.finds import Candidate, Finds, Way
 from feedspider.discovery.markup import Markup
+from feedspider.discovery.relations import tag_relation
 from feedspider.discovery.words import BLOG_FOLDERS
 from feedspider.web.places import Place
 from feedspider.web.platforms import PLATFORMS, Platform
@@ -11,30 +10,42 @@ from feedspider.web.urls import normalise, split
 
 # The commonest paths in a list of 43,000 real feeds. Servers add a missing final slash more readily than they drop one.
 USUAL = ("feed", "feed.xml", "rss.xml", "index.xml", "atom.xml", "rss")
-_WORDPRESS_API = re.compile(r"""([^\s"'<>=]{0,300}/)wp-json/""")
 
 
-def add_guesses(finds: Finds, page: Markup, place: Place, first: bool, declares: bool) -> None:
+def guess_feeds(page: Markup, place: Place, first: bool, declares: bool) -> Finds:
     """`first` says that this is the first page read on its site; `declares`, that it has link tags for feeds."""
     origin, path = split(page.url)
-    root = origin + "/" + "".join(part + "/" for part in path.split("/")[1 : place.site.count("/") + 1])
     if place.site.startswith("medium.com/"):
-        finds.candidates.append(Candidate(f"{origin}/feed/{place.site.partition('/')[2]}", Way.PLATFORM))
-        return
+        return Finds(candidates=[Candidate(f"{origin}/feed/{place.site.partition('/')[2]}", Way.PLATFORM)])
     folder = _blog_folder(path, place.platform)
-    own_root = None if declares else _wordpress_root(page)
-    if own_root:
-        finds.candidates.append(Candidate(own_root + "feed/", Way.PLATFORM))
-    if not first and (declares or not folder):
-        return
-    roots = [origin + folder] * bool(folder) + [root] * first
-    if not own_root and (platform := place.platform or _platform_of(page)):
-        usual = [Candidate(each + feed, Way.PLATFORM) for each in roots for feed in platform.feeds]
-        (finds.candidates if first and not declares and not folder else finds.guesses).extend(usual)
-    if not place.platform:
-        finds.guesses += [
-            Candidate(each + feed, Way.GUESS) for each in roots for feed in USUAL[: None if each == root else 4]
-        ]
+    blog = origin + folder if folder and (first or not declares) else ""
+    root = _site_root(page.url, place) if first else ""
+    usual = [] if place.platform else _feeds_under(blog, USUAL[:4], Way.GUESS) + _feeds_under(root, USUAL, Way.GUESS)
+    if not declares and (wordpress := _wordpress_root(page)):
+        return Finds(candidates=[Candidate(wordpress + "feed/", Way.PLATFORM)], guesses=usual)
+    known = _platform_feeds(page, place, blog, root)
+    if first and not declares and not folder:
+        return Finds(candidates=known, guesses=usual)
+    return Finds(guesses=known + usual)
+
+
+def _site_root(url: str, place: Place) -> str:
+    """On a shared host, it has the tenant's path."""
+    origin, path = split(url)
+    tenant = path.split("/")[1 : place.site.count("/") + 1]
+    return "/".join([origin, *tenant, ""])
+
+
+def _feeds_under(root: str, paths: tuple[str, ...], way: Way) -> list[Candidate]:
+    return [Candidate(root + path, way) for path in paths] if root else []
+
+
+def _platform_feeds(page: Markup, place: Place, blog: str, root: str) -> list[Candidate]:
+    if not blog and not root:
+        return []
+    platform = place.platform or _platform_of(page)
+    paths = platform.feeds if platform else ()
+    return _feeds_under(blog, paths, Way.PLATFORM) + _feeds_under(root, paths, Way.PLATFORM)
 
 
 def _blog_folder(path: str, hosted: Platform | None) -> str:
@@ -48,8 +59,11 @@ def _blog_folder(path: str, hosted: Platform | None) -> str:
 def _wordpress_root(page: Markup) -> str | None:
     """WordPress names its API's root, which is the blog's, also where one host has many blogs."""
     for tag in page.link_tags:
-        if "api.w.org" in tag and (match := _WORDPRESS_API.search(tag)):
-            url = normalise(match[1], page.base)
+        if "api.w.org" not in tag:
+            continue
+        root, api, _ = tag_relation(tag).href.rpartition("/wp-json/")
+        if api:
+            url = normalise(root + "/", page.base)
             return url if url and url.endswith("/") and "public-api" not in url else None
     return None
 

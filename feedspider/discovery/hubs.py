@@ -2,7 +2,7 @@
 
 from feedspider.discovery import scoring
 from feedspider.discovery.finds import Finds, Link
-from feedspider.discovery.markup import MAX_LINKS, Markup
+from feedspider.discovery.markup import parse
 from feedspider.web.places import place_of
 from feedspider.web.replies import Reply
 from feedspider.web.urls import normalise, split
@@ -16,8 +16,9 @@ def read_hub(reply: Reply, listing: str) -> Finds:
     start, _, round_name = listing.partition("#")
     start = start.partition("?")[0]
     section = "/".join(start.split("/")[:2])
-    page, site, finds = Markup(reply.url, reply.body, reply.charset), place_of(reply.url).site, Finds()
-    for href, _ in page.anchors[:MAX_LINKS]:
+    page, site = parse(reply), place_of(reply.url).site
+    links = []
+    for href, _ in page.anchors:
         url = normalise(href, page.base)
         if not url or url == reply.url or (target := place_of(url)).skipped:
             continue
@@ -25,9 +26,9 @@ def read_hub(reply: Reply, listing: str) -> Finds:
         if scoring.is_media(path) or scoring.is_trap(path):
             continue
         if target.site != site:
-            finds.links.append(Link(origin + "/" if "/" not in target.site else url, scoring.HOME))
+            links.append(Link(origin + "/" if "/" not in target.site else url, scoring.HOME))
         elif path.startswith(start) and ("page" in path[len(start) :] or path == start):
-            finds.links.append(Link(f"{url}#{round_name}", scoring.BASE))
+            links.append(Link(f"{url}#{round_name}", scoring.BASE))
         elif path.startswith(section):
-            finds.links.append(Link(url, scoring.BASE if "?" in path else scoring.HOME))
-    return finds
+            links.append(Link(url, scoring.BASE if "?" in path else scoring.HOME))
+    return Finds(links=links)

@@ -29,6 +29,7 @@ _TRAP_QUERY = re.compile(
     r"|q|s|query|search|day|week|month|year|date|tribe-bar-date|ical|print|add-to-cart|redirect\w*|return\w*|destination"
     r"|oldid|diff)=|(?:^|&)(?:action=(?:edit|history|login)|m=[01]$)"
 )
+_ONE_DIGIT = bytes.maketrans(b"123456789", b"000000000")
 _ARTICLE = re.compile(r"/(?:(?:19|20)\d\d/|page/\d|[^/\d]*+\d{5})")
 
 
@@ -40,12 +41,17 @@ def _is_calendar(folder: str) -> bool:
     return ("alend" in folder or "event" in folder or "agenda" in folder) and _CALENDAR.search(folder) is not None
 
 
+def _repeats(folder: str) -> bool:
+    segments = folder.split("/")
+    return len(set(segments)) < len(segments) - 1 and _REPEATING.search(folder) is not None
+
+
 def is_trap(path: str) -> bool:
     folder, _, query = path.lower().partition("?")
     if query and (query.count("&") > 2 or _TRAP_QUERY.search(query)):
         return True
-    segments = folder.split("/")
-    if len(segments) > 10 or (len(set(segments)) < len(segments) - 1 and _REPEATING.search(folder)):
+    depth = folder.count("/")
+    if depth >= 10 or (depth >= 3 and _repeats(folder)):
         return True
     return _TRAP_PAGE.search(folder) is not None or _is_calendar(folder)
 
@@ -66,12 +72,17 @@ def score(path: str, label: str) -> int:
         folder, _, name = folder.rpartition("/")
     by_label, points = lead_of(label), -20 if query else 0
     if name.count("-") + name.count("_") > 3 or _ARTICLE.search(path):
-        return (
-            points
-            + BASE
-            - 70
-            - 8 * path.count("/")
-            + (by_label if by_label >= Lead.NEWS and label.count(" ") < 3 else 0)
-        )
-    by_name = Lead.PEOPLE if name[:1] == "~" else lead_of(name)  # someone's home page
+        return points + _article_points(path, label, by_label)
+    by_name = Lead.PEOPLE if name[:1] == "~" else _lead_of_name(name)  # someone's home page
     return points + _folder_points(folder) + (max(by_label, by_name) or min(by_label, by_name))
+
+
+def _article_points(path: str, label: str, by_label: Lead) -> int:
+    """A headline may have any word in it, so only a short label counts."""
+    bonus = by_label if by_label >= Lead.NEWS and label.count(" ") < 3 else 0
+    return BASE - 70 - 8 * path.count("/") + bonus
+
+
+def _lead_of_name(name: str) -> Lead:
+    """Numbers say nothing, and with one digit for all, names that differ only by number are looked up once."""
+    return lead_of(name.encode().translate(_ONE_DIGIT).decode())

@@ -1,7 +1,11 @@
+import time
+from functools import partial
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from feedspider.crawling.memory import AnchorMemory
 from feedspider.discovery.page import read_page
 from feedspider.web.replies import Reply
 from feedspider.web.urls import normalise
@@ -167,3 +171,106 @@ def test_any_markup_gives_only_normal_urls(body):
     finds = read(body)
     for each in (*finds.links, *finds.candidates, *finds.guesses):
         assert normalise(each.url) == each.url
+
+
+@pytest.mark.parametrize(
+    "tag",
+    [
+        '<link type="application/rss+xml"href="/f">',
+        "<link/type='application/rss+xml'/href='/f'>",
+        '<link title="a > b href=/x" type="application/rss+xml" href="/f">',
+        '<link type="application/rss&#43;xml" href=" &#47;f " href="/second">',
+        f'<link title="{"long " * 200}" type=application/rss+xml href=/f>',
+    ],
+)
+def test_a_link_tag_is_read_as_a_browser_reads_it(tag):
+    assert found(page(tag)) == {"/f": "link tag"}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        '</f>; title="News, <all>; rel=next"; rel=alternate; type="application/rss+xml"',
+        r'</f>; title="a \" , </x>; rel=feed"; type="application/rss+xml"',
+        '</x>; note="a; type=application/rss+xml"; rel=alternate,</f>;REL = feed',
+        "</x>; rel=next; rel=feed, </f>; rel='alternate'; type=application/atom+xml",
+    ],
+)
+def test_a_link_header_is_split_only_outside_quotes(header):
+    assert found(page(), headers={"link": header}) == {"/f": "link header"}
+
+
+@pytest.mark.parametrize(
+    ("markup", "title"),
+    [(link("/b.rss?session_id=7"), "Home"), (a("/b.rss?session_id=7"), "Home"), (a("/b.rss?session_id=7"), "RSS")],
+)
+def test_a_candidate_keeps_the_address_as_written(markup, title):
+    candidate = read(page(markup, title=title)).candidates[0]
+    assert (candidate.url, candidate.as_written) == (HERE + "/b.rss", HERE + "/b.rss?session_id=7")
+
+
+def test_an_address_with_nothing_cut_has_no_second_form():
+    assert read(page(link("/b.rss?id=7#top"))).candidates[0].as_written == ""
+
+
+def test_a_new_session_id_does_not_make_a_new_candidate():
+    unseen = partial(AnchorMemory().unseen, "site", HERE)
+    assert read(page(link("/f?phpsessid=1")), unseen=unseen).candidates
+    assert not read(page(link("/f?phpsessid=2")), unseen=unseen).candidates
+
+
+def test_a_listed_long_shot_tells_whether_it_says_feed():
+    finds = read(page(f"<li>{a('/out?c=1', 'Roads')}</li><li>{a('/out?c=2', 'RSS')}</li>", title="Feeds"))
+    assert [(each.family, each.says_feed) for each in finds.candidates] == [
+        (HERE + "/out", False),
+        (HERE + "/out", True),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("markup", "is_candidate"),
+    [
+        ("<a href=//b.net/x title=RSS></a>", True),
+        ("<a href=//b.net/x>XML</a>", True),
+        ("<a href=//b.net/x><svg><use xlink:href='#icon-rss'/></svg></a>", True),
+        ("<a href=//b.net/x><!-- rss -->Roads</a>", False),
+        ("<p><b>RSS</b> for all: <a href=//b.net/x>here</a></p>", True),
+        ("<i class='icon-rss'></i> <a href=//b.net/x>Roads</a>", True),
+        ("<li class=rss><span><a href=//b.net/x>Roads</a></span></li>", True),
+        ("<p>RSS: <a href='//b.net/x?a=1&region=2'>here</a></p>", True),
+        ("<p>RSS <![odd]></p><a href=//b.net/x>Roads</a>", False),
+        ("<p>RSS</p><a href=//b.net/x>Roads</a>", False),
+        ("<p>RSS<p><a href=//b.net/x>Roads</a>", False),
+        ("<!-- RSS --><a href=//b.net/x>Roads</a>", False),
+        ("<p>Ours (https://b.net/x.rss) is free</p>", True),
+    ],
+)
+def test_what_a_reader_sees_says_feed(markup, is_candidate):
+    assert bool(found(page(markup))) is is_candidate
+
+
+@pytest.mark.parametrize(
+    "anchor",
+    [
+        '<a href="/n" data-x="a > b c d e f g h">Subscribe</a>',
+        "<a href=/n><img alt=Subscribe></a>",
+        "<a href=/n><style>a b c d e f g {}</style>Subscribe</a>",
+        "<a href=/o>\ue0ff</a><a href=/n>Subscribe</a>",
+        f"<a href=/n>Subscribe{'<i></i>' * 400}</a>",
+    ],
+)
+def test_a_links_label_is_its_own_text_or_tooltip(anchor):
+    links = read(page(a("/before"), anchor, a("/after")), first=False).links
+    assert [each.url for each in links if each.to_feeds] == [HERE + "/n"]
+
+
+def test_tenants_of_a_shared_host_are_different_sites():
+    body = a("/view/ann/updates", "RSS") + a("/view/bo/updates", "RSS")
+    finds = read(page(body), url="https://sites.google.com/view/ann/home", first=False)
+    assert [each.url for each in finds.candidates] == ["https://sites.google.com/view/bo/updates"]
+
+
+def test_a_link_header_full_of_open_quotes_is_read_quickly():
+    start = time.process_time()
+    assert found(page(), headers={"link": '</f>; rel=feed, </x>; title="' + r"\"" * 30_000}) == {"/f": "link header"}
+    assert time.process_time() - start < 1
