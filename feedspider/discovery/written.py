@@ -10,7 +10,8 @@ from feedspider.discovery.finds import Candidate, Way
 from feedspider.discovery.markup import MAX_LINKS, Markup
 from feedspider.web.urls import absolute, without_noise
 
-_TEXT = frostwork.Page().field_all("texts", "body::text, body :not(script):not(style)::text")
+# Not "body ...": the search for an ancestor is slow on a deeply nested page.
+_TEXT = frostwork.Page().field_all("texts", ":not(script):not(style):not(title)::text")
 _ADDRESS = re.compile(r"(?:https?|feed)://[^\s<>\"'“”‘’«»（）、。]{4,500}")
 # An address with a word for feeds in it, which starts a run of text or follows a space or a bracket.
 _HINT = re.compile(
