@@ -4,6 +4,7 @@ python3 run.py crawl [GROUP [SECONDS]]   crawl (edu, for 120 seconds), and write
 python3 run.py demo                      try it out on a made-up web on this machine
 python3 run.py test [PYTEST OPTIONS]     run the tests
 python3 run.py lint                      run ruff and mypy
+python3 run.py wheels                    check that every supported system installs it with no compiler
 python3 run.py bench [OPTIONS]           run the benchmarks
 python3 run.py setup                     only install
 """
@@ -16,13 +17,18 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
+PYTHONS = ("3.11", "3.12", "3.13", "3.14")
+PLATFORMS = ("x86_64-manylinux_2_28", "aarch64-manylinux_2_28", "aarch64-apple-darwin")
 
 
-def call(*command: object, cwd: Path = ROOT) -> None:
+def call(*command: object, cwd: Path = ROOT, stdout: int | None = None) -> None:
     """Run one of .venv's programs, and end here if it fails."""
     path = f"{VENV / 'bin'}{os.pathsep}{os.environ.get('PATH', '')}"
     child = subprocess.Popen(
-        [VENV / "bin" / str(command[0]), *map(str, command[1:])], cwd=cwd, env=os.environ | {"PATH": path}
+        [VENV / "bin" / str(command[0]), *map(str, command[1:])],
+        cwd=cwd,
+        env=os.environ | {"PATH": path},
+        stdout=stdout,
     )
     while child.poll() is None:
         try:
@@ -45,13 +51,32 @@ def install(extra: str) -> None:
     stamp.touch()
 
 
+def check_wheels() -> None:
+    """Resolve the dependencies from wheels alone. Only success matters, so the result is thrown away."""
+    for python in PYTHONS:
+        for platform in PLATFORMS:
+            print(f"Python {python} on {platform}", file=sys.stderr)
+            target = ("--python-version", python, "--python-platform", platform)
+            call(
+                "uv",
+                "pip",
+                "compile",
+                "--quiet",
+                "--only-binary",
+                ":all:",
+                *target,
+                "pyproject.toml",
+                stdout=subprocess.DEVNULL,
+            )
+
+
 def main(job: str = "", *options: str) -> None:
-    if job not in ("crawl", "demo", "test", "lint", "bench", "setup"):
+    if job not in ("crawl", "demo", "test", "lint", "wheels", "bench", "setup"):
         print(__doc__)
         sys.exit(0 if job in ("", "-h", "--help") else 2)
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("feedspider needs Python 3.11 or later.")
-    install("dev" if job in ("lint", "bench") else "test")
+    install("dev" if job in ("lint", "wheels", "bench") else "test")
     if job == "crawl":
         group, seconds = (*options, *("edu", "120")[len(options) :])[:2]
         call("feedspider", "crawl", group, "-s", f"CLOSESPIDER_TIMEOUT={seconds}", cwd=Path.cwd())
@@ -65,6 +90,8 @@ def main(job: str = "", *options: str) -> None:
         call("ruff", "check")
         call("ruff", "format", "--check")
         call("mypy")
+    elif job == "wheels":
+        check_wheels()
     elif job == "bench":
         call("python", "-m", "benchmarks", *options)
 

@@ -62,6 +62,8 @@ BLOG_FOLDERS = frozenset("blog blogs weblog journal blogue bitacora".split())
 COMMENTS = (
     "comments|kommentare?|commentaires|comentarios|comentários|commenti|reacties|kommentarer|kommentit|komentarze"
     "|komentáře|yorumlar|комментарии|コメント|评论|댓글"
+    "|comentaris|comentarii|komentar|komentár|komentāri|kommentaarid|hozzászólás|коментар|σχόλια|評論|迴響|留言|تعليقات"
+    "|دیدگاه|תגובות|ความเห็น|bình luận|phản hồi"
 )
 
 _ROWS = [(word, lead) for lead, words in WORDS.items() for word in words.split()]
