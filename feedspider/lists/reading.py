@@ -1,44 +1,38 @@
 """Read a list of sites or feeds in whatever form it has."""
 
 import re
-import sys
 from collections.abc import Callable, Iterable, Iterator
-from enum import Enum
-from pathlib import Path
+from typing import NamedTuple
 
 from feedspider.errors import WrongCall
-from feedspider.lists import tables
-from feedspider.lists.opml import outlines
-from feedspider.lists.rows import BadRow, Row, address, addresses
+from feedspider.lists.arguments import address_argument, file_bytes, is_file
+from feedspider.lists.columns import Purpose, address_columns, name_column
+from feedspider.lists.json_tables import json_table
+from feedspider.lists.opml import Outline, is_opml, outlines
+from feedspider.lists.rows import BadRow, Row, address, addresses, without_password
+from feedspider.lists.sheets import may_be_workbook, read_sheets
+from feedspider.lists.tables import Table, TableRow
+from feedspider.lists.text_tables import text_table
+from feedspider.lists.workbook_tables import workbook_tables
 from feedspider.web.text import decode, tidy
 from feedspider.web.urls import split
 
+__all__ = ["Purpose", "is_file", "read_arguments", "read_list"]
+
 MAX_BYTES = 100_000_000
 _BAD_ROWS_SHOWN = 100
-_FILE_NAME = re.compile(
-    r"^[./~](?!/\w+\.)|^[^./]*(?:/.*)?\.(?:txt|csv|tsv|tab|jsonl?|opml|xml|xlsx?|ods|lst|list)$", re.I
-)
-_NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x1f\x8b")
+_EMPTY_ROWS_SHOWN = 10
+_OTHER_FILES = {b"%PDF": "a PDF file; save its table as CSV", b"\x1f\x8b": "a gzip file; unpack it"}
+_MARKUP = re.compile(r"\s*<(?:\?xml|!doctype|html|table)\b", re.I)
+_LANGUAGE_TAG = re.compile(r"@[a-z]{2}(?:-\w+)?$")  # Wikidata's TSV puts one after each label
 
 Warn = Callable[[str], None]
 
 
-class Purpose(Enum):
-    """The value is patterns for the heading of the column to read, the likeliest first."""
-
-    SITES = (
-        r"^(official )?(web ?sites?|web ?pages?|home ?page|site|url|web)( (url|address))?$",
-        r"site|url|domain|web",
-    )
-    FEEDS = (r"^(feed|rss|atom|xml)( ?(feed|url|link|address))*$", r"^url$", r"feed|rss", r"url|link")
-
-
-def is_file(argument: str) -> bool:
-    try:
-        path = Path(argument).expanduser()
-        return argument == "-" or (path.exists() and not path.is_dir())
-    except (OSError, RuntimeError):
-        return False
+class _Item(NamedTuple):
+    where: str
+    cell: str  # what stands in the place of its address
+    name: str
 
 
 def read_arguments(
@@ -52,87 +46,98 @@ def read_arguments(
     """Each argument is a file, "-" for standard input, or an address."""
     rows = []
     for argument in arguments:
-        if is_file(argument):
-            name = "standard input" if argument == "-" else argument
-            found = read_list(_bytes_of(argument), name, purpose, warn, column, rejected)
-            if not found and not may_be_empty:
-                raise WrongCall(f"{name}: no address was found in it")
-            rows += found
-        elif (row := address(argument)) and not _FILE_NAME.search(argument):
-            rows.append(row._replace(where=argument))
-        else:
-            shown = _without_password(argument)
-            hint = "; an address with a password cannot be used" if shown != argument else ""
-            raise WrongCall(f"{shown}: no such file, and not an http(s) address{hint}")
+        if not is_file(argument):
+            rows.append(address_argument(argument))
+            continue
+        name = "standard input" if argument == "-" else argument
+        found = read_list(file_bytes(argument, MAX_BYTES + 1), name, purpose, warn, column, rejected)
+        if not found and not may_be_empty:
+            raise WrongCall(f"{name}: no address was found in it")
+        rows += found
     return rows
-
-
-def _bytes_of(argument: str) -> bytes:
-    try:
-        if argument == "-":
-            return sys.stdin.buffer.read(MAX_BYTES + 1)
-        with Path(argument).expanduser().open("rb") as file:
-            return file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise WrongCall(f"{argument}: {error.strerror}") from None
 
 
 def read_list(
     data: bytes, name: str, purpose: Purpose, warn: Warn, column: str = "", rejected: list[BadRow] | None = None
 ) -> list[Row]:
     """Rows that cannot be read are reported to `warn` and added to `rejected`; the rest are returned."""
-    if len(data) > MAX_BYTES:
-        raise WrongCall(f"{name}: a list may have at most {MAX_BYTES // 1_000_000} MB; split it")
-    if data.startswith(_NOT_TEXT):
-        raise WrongCall(f"{name}: this is not a text file; save it as CSV")
     rows, bad = [], []
     try:
-        for where, cell, title in _cells(decode(data), purpose, column):
-            title, found = tidy(title)[:200], addresses(cell)
-            rows += [row._replace(name=title, where=f"{name}, {where}") for row in found]
+        for item in _items(data, purpose, column, lambda message: warn(f"{name}: {message}")):
+            title, found = tidy(item.name)[:200], addresses(item.cell)
+            rows += [row._replace(name=title, where=f"{name}, {item.where}") for row in found]
             if not found:
-                bad.append(BadRow(_without_password(cell)[:80], title, where))
+                bad.append(BadRow(without_password(item.cell)[:80], title, item.where))
     except WrongCall as error:
         raise WrongCall(f"{name}: {error}") from None
-    _report(bad, name, warn)
+    _report_wrong([row for row in bad if row.cell], name, warn)
+    _report_empty([row.where for row in bad if not row.cell], name, warn)
     if rejected is not None:
         rejected += bad
     return rows
 
 
-def _without_password(text: str) -> str:
-    return re.sub(r"//[^/]*@", "//...@", text)
+def _items(data: bytes, purpose: Purpose, column: str, warn: Warn) -> Iterator[_Item]:
+    if len(data) > MAX_BYTES:
+        raise WrongCall(f"a list may have at most {MAX_BYTES // 1_000_000} MB; split it")
+    if may_be_workbook(data):
+        for table in workbook_tables(read_sheets(data), column, warn):
+            yield from _table_items(table, purpose, column)
+        return
+    text = _text_of(data)
+    if is_opml(text):
+        yield from (_outline_item(outline, purpose) for outline in outlines(text))
+    elif _MARKUP.match(text):
+        raise WrongCall("this is a web page or XML, not OPML or a workbook; save its table as CSV")
+    elif text.lstrip().startswith(("[", "{")):
+        yield from _table_items(json_table(text), purpose, column)
+    else:
+        yield from _table_items(text_table(text), purpose, column)
 
 
-def _report(bad: list[BadRow], name: str, warn: Warn) -> None:
-    wrong, empty = [row for row in bad if row.cell], [row.where for row in bad if not row.cell]
-    for row in wrong[:_BAD_ROWS_SHOWN]:
+def _text_of(data: bytes) -> str:
+    for start, description in _OTHER_FILES.items():
+        if data.startswith(start):
+            raise WrongCall(f"this is {description}")
+    text = decode(data)
+    if text[:2000].rstrip("\0").count("\0") > 2:  # a stray one is no proof
+        raise WrongCall("this is neither text nor a workbook")
+    return text
+
+
+def _outline_item(outline: Outline, purpose: Purpose) -> _Item:
+    cell = outline.feed
+    if purpose is Purpose.SITES:
+        feed = address(outline.feed)
+        cell = outline.site or (split(feed.url)[0] if feed else outline.feed)
+    return _Item(f"line {outline.line}", cell, outline.title)
+
+
+def _table_items(table: Table, purpose: Purpose, column: str) -> Iterator[_Item]:
+    if not (columns := address_columns(table, purpose, column)):
+        return
+    names = name_column(table, columns)
+    for row in table.rows:
+        name = "" if names is None else _LANGUAGE_TAG.sub("", row.cell(names))
+        yield _Item(row.where, _address_cell(row, columns), name)
+
+
+def _address_cell(row: TableRow, columns: list[int]) -> str:
+    """The first that holds an address, or else the first that holds anything."""
+    cells = [row.cell(at) for at in columns if row.cell(at)]
+    if len(cells) > 1:
+        return next(filter(addresses, cells), cells[0])
+    return cells[0] if cells else ""
+
+
+def _report_wrong(rows: list[BadRow], name: str, warn: Warn) -> None:
+    for row in rows[:_BAD_ROWS_SHOWN]:
         warn(f"{name}, {row.where}: {row.cell!r} is not an address; skipped")
-    if len(wrong) > _BAD_ROWS_SHOWN:
-        warn(f"{name}: {len(wrong) - _BAD_ROWS_SHOWN:,} more rows are not addresses; skipped")
-    if empty:
-        more = f" and {len(empty) - 10:,} more" if len(empty) > 10 else ""
-        warn(f"{name}: no address at {', '.join(empty[:10])}{more}; skipped")
+    if len(rows) > _BAD_ROWS_SHOWN:
+        warn(f"{name}: {len(rows) - _BAD_ROWS_SHOWN:,} more rows are not addresses; skipped")
 
 
-def _cells(text: str, purpose: Purpose, column: str) -> Iterator[tuple[str, str, str]]:
-    """For each row: where it is, what stands in the place of its address, and its name."""
-    if re.search(r"<(?:opml|outline)[\s>]", text[:5000], re.I):
-        for outline in outlines(text):
-            cell = outline.feed
-            if purpose is Purpose.SITES:
-                feed = address(outline.feed)
-                cell = outline.site or (split(feed.url)[0] if feed else outline.feed)
-            yield f"line {outline.line}", cell, outline.title
-        return
-    table = tables.json_table(text) if text.lstrip().startswith(("[", "{")) else tables.text_table(text)
-    if not (columns := tables.address_columns(table, purpose.value, column)):
-        return
-    name = tables.name_column(table, columns)
-    width = table.width
-    for where, cells in table.rows:
-        cells += [""] * (width - len(cells))
-        choices = [cells[at] for at in columns if cells[at]] or [""]
-        cell = next(filter(addresses, choices), choices[0]) if len(choices) > 1 else choices[0]
-        # Wikidata's TSV puts a label's language after it.
-        yield where, cell, "" if name is None else re.sub(r"@[a-z]{2}(?:-\w+)?$", "", cells[name])
+def _report_empty(places: list[str], name: str, warn: Warn) -> None:
+    if places:
+        more = f" and {len(places) - _EMPTY_ROWS_SHOWN:,} more" if len(places) > _EMPTY_ROWS_SHOWN else ""
+        warn(f"{name}: no address at {', '.join(places[:_EMPTY_ROWS_SHOWN])}{more}; skipped")

@@ -4,13 +4,14 @@ import re
 from typing import NamedTuple
 
 from feedspider.discovery.addresses import unwrap
-from feedspider.web.urls import normalise
+from feedspider.web.urls import absolute
 
 _BARE = re.compile(
     r"(?:(?:[\w-]{1,63}\.){1,20}(?:[^\W\d_]{2,24}|xn--[\w-]+)\.?|\d+(?:\.\d+){3}|localhost)(?::\d+)?(?:[/?#]\S*)?"
 )
-_SCHEME = re.compile(r"(?:https?|feeds?|itpc|pcast):/{0,2}", re.I)
+_SCHEME = re.compile(r"(https?|feeds?|itpc|pcast):/{0,2}", re.I)
 _MISTYPED_SCHEME = re.compile(r"^h?t+p(s?)[:;]?//", re.I)
+_BETWEEN_ADDRESSES = re.compile(r"[,;|]?\s+|[,;|](?=https?://|www\.)")
 _WRAPPING = "<>\"'`“”‘’«»\u200b\ufeff \t\r\n\xa0"
 
 
@@ -28,18 +29,39 @@ class BadRow(NamedTuple):
 
 
 def address(text: str) -> Row | None:
+    """The query stays as the user wrote it: what looks like a session id may be what chooses the feed."""
     text = text.strip(_WRAPPING).rstrip(",;").removeprefix("*.").removeprefix("//")
     text = _MISTYPED_SCHEME.sub(r"http\1://", text)
     if scheme := _SCHEME.match(text):
-        rest = text[scheme.end() :].lstrip()
-        url = None if " " in rest.partition("/")[0] else unwrap(text) or normalise(scheme[0] + rest)
-        return Row(url, False) if url else None
-    url = normalise("https://" + text) if _BARE.fullmatch(text) else None
-    return Row(url, True) if url else None
+        url = _with_scheme(scheme[1].lower(), text[scheme.end() :].lstrip())
+    else:
+        url = absolute("https://" + text) if _BARE.fullmatch(text) else None
+    return Row(url, bare=not scheme) if url else None
+
+
+def _with_scheme(scheme: str, rest: str) -> str | None:
+    if " " in rest.partition("/")[0]:
+        return None
+    if scheme not in ("http", "https") and rest.lower().startswith(("http:", "https:")):  # feed:https://...
+        return absolute(rest)
+    url = ("https://" if scheme in ("https", "feeds") else "http://") + rest
+    return unwrap(url) or absolute(url)
 
 
 def addresses(cell: str) -> list[Row]:
     """A cell may hold several, if it holds nothing else."""
-    parts = re.split(r"[,;|]?\s+|[,;|](?=https?://|www\.)", cell.strip())
-    several = [address(part) for part in parts] if len(parts) > 1 else [None]
-    return [row for row in (several if all(several) else [address(cell)]) if row]
+    parts = _BETWEEN_ADDRESSES.split(cell.strip())
+    if len(parts) > 1:
+        several = [row for part in parts if (row := address(part))]
+        if len(several) == len(parts):
+            return several
+    row = address(cell)
+    return [row] if row else []
+
+
+def has_address(cells: list[str]) -> bool:
+    return any(map(addresses, cells))
+
+
+def without_password(text: str) -> str:
+    return re.sub(r"//[^/]*@", "//...@", text)

@@ -31,6 +31,7 @@ SPARQL = [
         TABLE.replace("\n", "\r\n").encode("utf-8-sig"),
         TABLE.encode("utf-16"),
         "Agencies of 2027\n\n" + TABLE.replace("Website", " WEBSITE ") + ",,\n\n",
+        "Our sites,,\n" + TABLE,
         "sep=;\nname;url\nFörsvaret, Åre;A.GOV\nBureau;https://www.b.org/x",
         "a.gov\tFörsvaret, Åre\nhttps://www.b.org/x\tBureau\n",
         "# mine\na.gov Försvaret, Åre  # first\n\n// next\nBureau: https://www.b.org/x\n",
@@ -69,10 +70,34 @@ def test_a_broken_opml_file_gives_all_its_feeds():
     assert [url for url, _ in read(text, Purpose.FEEDS)[0]] == ["https://a.org/f?a=1&copy=2", "http://b.org/f"]
 
 
-@pytest.mark.parametrize(("data", "cause"), [(b"PK\x03\x04", "save it as CSV"), (b'[{"url": ', "not valid JSON")])
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"%PDF-1.7", "a PDF file"),
+        (b"\x1f\x8b\x08", "a gzip file"),
+        (b"<!DOCTYPE html><p>Sign in", "a web page"),
+        (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)), "neither text nor"),
+        (b'[{"url": ', "not valid JSON"),
+    ],
+)
 def test_an_unreadable_file_names_the_cause(data, cause):
     with pytest.raises(WrongCall, match=cause):
         read(data)
+
+
+@pytest.mark.parametrize(
+    ("outline", "url"),
+    [
+        ('<outline text="A"xmlUrl="https://a.org/f"/>', "https://a.org/f"),
+        ("<OUTLINE XMLURL=https://a.org/f text=A>", "https://a.org/f"),
+        ('<outline text="left open xmlUrl="https://a.org/f"/>', "https://a.org/f"),
+        ('<outline text="a > b" xmlUrl = " https://a.org/f "', "https://a.org/f"),
+        ('<outline xmlUrl="https://a.org/f?a=1&sect_id=2&amp;b=3"/>', "https://a.org/f?a=1&sect_id=2&b=3"),
+        ('<outline xmlUrl="https://a.org/f"/><outline xmlUrl="https://b.or', "https://a.org/f"),
+    ],
+)
+def test_an_outline_is_read_as_a_browser_would(outline, url):
+    assert [url for url, _ in read("<opml>" + outline, Purpose.FEEDS)[0]] == [url]
 
 
 def test_a_bare_public_suffix_is_reported_and_skipped():
