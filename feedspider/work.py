@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from feedspider.discovery.finds import Link
 from feedspider.feeds.record import Feed
+from feedspider.web.cookies import Jar
 from feedspider.web.groups import MASKS
 
 if TYPE_CHECKING:
@@ -37,6 +38,7 @@ class Job(Struct, omit_defaults=True):
     found_on: str = ""
     via: list[str] = []  # the addresses that redirected here
     address: str = ""  # the first of them whose redirect was temporary
+    cookies: Jar = ()  # set during those redirects
     tries: int = 0
     fallback: str = ""  # the address as the page wrote it, if `url` is a likelier form of it
     family: str = ""  # refusals are counted by family,

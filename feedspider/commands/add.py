@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 class Command(command.Command):
     """Put feeds in the catalogue by hand.
 
-    Takes addresses and lists of them: OPML, text, CSV or JSON; - is standard input.
+    Takes addresses and lists of them: OPML, text, CSV, JSON or a workbook; - is standard input.
     Each is verified and deduplicated before this returns. It fails if none of them works.
     A copy made by `export --everything --format jsonl` is restored as it was, and nothing is fetched.
     """

@@ -7,6 +7,7 @@ from feedspider.crawling.retries import CANDIDATE_TRIES, backoff
 from feedspider.discovery.finds import DECLARED, OFFERED, Way
 from feedspider.feeds.admission import Sighting
 from feedspider.feeds.record import Listing
+from feedspider.web.cookies import remembered
 from feedspider.web.places import url_key
 from feedspider.web.replies import MAX_REDIRECTS, PASSING, Failure, Reply
 from feedspider.work import Ack, Job, Kind, NewJob
@@ -15,10 +16,11 @@ from feedspider.work import Ack, Job, Kind, NewJob
 def next_hop(job: Job, reply: Reply) -> Job | None:
     """The job that follows a redirect, or None if they go round or on for too long."""
     via = [*job.via, job.url]
-    if len(via) > MAX_REDIRECTS or reply.location in via:
+    cookies = remembered(job.cookies, job.url, reply.cookies)
+    if len(via) > MAX_REDIRECTS or via.count(reply.location) > bool(cookies):
         return None
     moves = reply.permanent or url_key(reply.location) == url_key(job.url)
-    return replace(job, url=reply.location, via=via, address=job.address or ("" if moves else job.url))
+    return replace(job, url=reply.location, via=via, cookies=cookies, address=job.address or ("" if moves else job.url))
 
 
 def follow(ack: Ack, reply: Reply) -> bool:
@@ -33,7 +35,7 @@ def follow(ack: Ack, reply: Reply) -> bool:
 def try_again(ack: Ack, reply: Reply, failure: Failure) -> bool:
     """Queue another try if one is worth making."""
     job, owner = ack.lease.job, ack.lease.owner
-    first = replace(job, url=job.via[0], via=[], address="") if job.via else job
+    first = replace(job, url=job.via[0], via=[], cookies=(), address="") if job.via else job
     if job.fallback and failure not in (Failure.RATE_LIMITED, Failure.UNAVAILABLE, Failure.BARRED):
         ack.jobs.append(NewJob(replace(first, url=job.fallback, fallback=""), owner))
         return True

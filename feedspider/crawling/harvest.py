@@ -62,6 +62,7 @@ def queue_candidates(ack: Ack, finds: Finds, page: str) -> None:
         ):
             # The page's own origin is known to answer, and needs no redirect and no other robots.txt.
             job.url, job.fallback = origin + split(url)[1], url
+        job.fallback = candidate.as_written or job.fallback
         if family and way in (Way.LISTING, Way.TEXT):
             job.family, job.limit = family[-80:], 0 if candidate.says_feed else FAMILY_REFUSALS
         elif family or way is Way.ANCHOR:

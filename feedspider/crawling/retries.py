@@ -1,6 +1,6 @@
 """How long to wait after a failure that may pass."""
 
-from feedspider.web.replies import Failure, Reply
+from feedspider.web.replies import TLS_FAILURES, Failure, Reply
 from feedspider.work import Ack, Kind
 
 WAITS = (2, 10, 300, 1800, 3 * 3600, 86400, 7 * 86400)
@@ -9,7 +9,12 @@ CANDIDATE_TRIES = 6
 _LONGEST_UNASKED_HOLD = 600
 
 # These seldom pass within seconds, and a crawl should not wait for every dead name that it meets.
-_FIRST_STEP = {Failure.DNS: 3, Failure.TLS: 3, Failure.TIMEOUT: 1, Failure.PRIVATE: 5, Failure.PARKED: 5}
+_FIRST_STEP = dict.fromkeys(TLS_FAILURES, 3) | {
+    Failure.DNS: 3,
+    Failure.TIMEOUT: 1,
+    Failure.PRIVATE: 5,
+    Failure.PARKED: 5,
+}
 
 
 def backoff(earlier_tries: int, failure: Failure) -> int:

@@ -1,6 +1,5 @@
 """A page's HTML, parsed within limits, for the parts that can point to a feed or to another page."""
 
-import html
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -36,17 +35,6 @@ def _plan(whole_elements: bool) -> frostwork.Page:
 
 _PAGE, _BARE_PAGE = _plan(True), _plan(False)
 _NESTED = frostwork.Page().field_all("hrefs", "a a::attr(href)")
-_ATTRIBUTE = re.compile(r"""\s([\w-]{1,20})\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s>]+))""")
-_REFERENCE = re.compile(r"&#?\w{1,32};")
-
-
-def attributes(tag: str) -> dict[str, str]:
-    """The first of each name. Only for OPML."""
-    pairs = reversed(_ATTRIBUTE.findall(tag[:20_000]))
-    return {
-        name.lower(): _REFERENCE.sub(lambda reference: html.unescape(reference[0]), double or single or bare).strip()
-        for name, double, single, bare in pairs
-    }
 
 
 @dataclass(frozen=True)

@@ -12,9 +12,17 @@ from feedspider.engine.messages import LeasedRequest
 from feedspider.engine.network import Network
 from feedspider.engine.run import run_of
 from feedspider.store.activity import Activity
-from feedspider.web.replies import NO_CONNECTION, PROXY_FAULTS, Failure
+from feedspider.web.cookies import header_for
+from feedspider.web.replies import ACCEPT_FEED, ACCEPT_PAGE, NO_CONNECTION, PROXY_FAULTS, Failure
+from feedspider.work import Kind
 
 _OFFLINE_WAIT = 3
+
+
+def _headers(request: LeasedRequest) -> dict[str, str]:
+    headers = {"Accept": ACCEPT_PAGE if request.job.kind in (Kind.PAGE, Kind.HEAD) else ACCEPT_FEED}
+    cookies = header_for(request.job.cookies, request.target)
+    return headers | {"Cookie": cookies} if cookies else headers
 
 
 class CurlDownloader:
@@ -40,7 +48,7 @@ class CurlDownloader:
     async def _download(self, request: Request) -> Response:
         assert isinstance(request, LeasedRequest)
         url = request.target
-        reply = await self._curl.fetch(url, request.verb, request.conditions, request.cut)
+        reply = await self._curl.fetch(url, request.verb, request.conditions | _headers(request), request.cut)
         if reply.status:
             self._network.answered(url, request.lease.lane)
         elif reply.failure in NO_CONNECTION and not self._curl.proxy_for(url) and await self._network.is_down(url):

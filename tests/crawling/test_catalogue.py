@@ -174,3 +174,19 @@ def test_a_link_that_redirects_to_a_feed_elsewhere_is_the_sites_feed(fs, web):
         burned: Blog("http://blog.net/").route(),
     }
     assert fs("find http://a.edu").stdout == burned + "\n"
+
+
+def test_a_feed_is_asked_for_as_a_feed_and_a_cookie_lasts_for_its_redirects(fs, web):
+    feed = Blog("http://a.org/").route()
+    gate = Answer(status=302, headers={"Location": "/feed.xml", "Set-Cookie": "seen=1"})
+    web.routes["http://a.org/feed.xml"] = lambda hit: feed(hit) if "cookie" in hit.headers else gate
+    fs("add http://a.org/feed.xml")
+    fs("poll --once --force")
+    assert [hit.headers.get("cookie") for hit in web.log] == [None, "seen=1"] * 2
+    assert all(hit.headers["accept"].startswith("application/rss+xml") for hit in web.log)
+
+
+def test_a_declared_feed_is_tried_as_written_if_it_needs_its_session_id(fs, web):
+    web.routes["http://a.org/"] = page(link("/bills.rss?session_id=103"))
+    web.routes["http://a.org/bills.rss?session_id=103"] = Blog("http://a.org/").route()
+    assert fs("find http://a.org").stdout == "http://a.org/bills.rss?session_id=103\n"
