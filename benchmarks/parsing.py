@@ -8,8 +8,8 @@ from html import escape
 
 import feedparser
 
-from feedspider.feeds.fields import entry_link
-from feedspider.feeds.parse import parse_feed
+from feedspider.read.feeds.fields import entry_link
+from feedspider.read.feeds.parse import parse_feed
 from feedspider.web.html import plain_line, text_of
 
 URL = "https://example.org/feed"

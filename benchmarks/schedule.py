@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections import defaultdict
 
 from feedspider.config import Config
-from feedspider.polling.schedule import DAY, Rhythm, next_wait
+from feedspider.decide.schedule import DAY, Rhythm, next_wait
 
 LEARNING_DAYS = 60
 

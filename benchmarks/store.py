@@ -4,11 +4,11 @@ import random
 import time
 
 from benchmarks.measure import installation
-from feedspider.discovery.finds import Link
-from feedspider.feeds.record import Feed, Polling, feed_id
-from feedspider.lists.seeds import Seed
-from feedspider.polling.history import KEPT, Poll, with_poll
-from feedspider.polling.schedule import Rhythm
+from feedspider.decide.history import KEPT, Poll, with_poll
+from feedspider.decide.schedule import Rhythm
+from feedspider.model.feeds import Feed, Polling, feed_id
+from feedspider.model.finds import Link
+from feedspider.read.lists.seeds import Seed
 from feedspider.store.catalogue import Catalogue
 from feedspider.store.frontier import Frontier
 from feedspider.web import groups

@@ -8,7 +8,7 @@ from typing import Self
 
 from feedspider.config import duration, items
 from feedspider.errors import WrongCall
-from feedspider.feeds.record import KINDS, STATUSES, TIERS, Listing
+from feedspider.model.feeds import KINDS, STATUSES, TIERS, Listing
 from feedspider.web import groups
 from feedspider.web.text import folded
 

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
-from feedspider.discovery.finds import Link
-from feedspider.feeds.record import Feed
+from feedspider.model.feeds import Feed
+from feedspider.model.finds import Link
 from feedspider.web.cookies import Jar
 from feedspider.web.groups import MASKS
 
 if TYPE_CHECKING:
-    from feedspider.lists.seeds import Seed
+    from feedspider.read.lists.seeds import Seed
 
 # Work that belongs to no site has one of these as its owner, and a view of the same name serves it.
 HEAD, PING, ADD, REPAIR = "@head", "@ping", "@add", "@repair"

@@ -6,7 +6,7 @@ from feedspider.errors import WrongCall
 from feedspider.output.terminal import plural, program, result, say
 
 if TYPE_CHECKING:
-    from feedspider.lists.rows import Row
+    from feedspider.read.lists.rows import Row
 
 
 class Command(command.Command):
@@ -28,7 +28,7 @@ class Command(command.Command):
         command.add_column_option(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from feedspider.lists.reading import Purpose, read_arguments
+        from feedspider.read.lists.reading import Purpose, read_arguments
         from feedspider.store.catalogue import Catalogue
         from feedspider.store.copies import CopyFile
 

@@ -9,7 +9,7 @@ from feedspider.errors import WrongCall
 from feedspider.output.terminal import plural, say
 
 if TYPE_CHECKING:
-    from feedspider.lists.rows import BadRow
+    from feedspider.read.lists.rows import BadRow
 
 _FEED_FILTERS = ("status", "kind", "language", "titled", "since", "tier", "search")
 
@@ -33,11 +33,11 @@ class Command(command.Command):
         command.add_feed_filters(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from feedspider.crawling.outcomes import SITE_FIELDS
-        from feedspider.feeds.record import FIELDS
-        from feedspider.lists.reading import Purpose, read_arguments
+        from feedspider.decide.verdicts import SITE_FIELDS
+        from feedspider.model.feeds import FIELDS
         from feedspider.output.files import format_name, replacing, write_sorted
         from feedspider.output.formats import BY_NAME, FOLDERS
+        from feedspider.read.lists.reading import Purpose, read_arguments
         from feedspider.store.catalogue import Catalogue
         from feedspider.web.groups import names
         from feedspider.web.places import place_of
@@ -87,7 +87,7 @@ class Command(command.Command):
                 yield feed.fields(now) | copy_of(stored) if jsonl and opts.everything else feed.fields(now)
 
     def _sites(self, opts: argparse.Namespace) -> Iterator[dict[str, Any]]:
-        from feedspider.crawling.outcomes import NO_ADDRESS, NOT_VISITED, SiteRow
+        from feedspider.decide.verdicts import NO_ADDRESS, NOT_VISITED, SiteRow
         from feedspider.store.sites import Sites
 
         sites = Sites(self.store)

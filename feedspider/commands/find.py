@@ -32,10 +32,10 @@ class Command(command.Command):
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
         from feedspider.config import checked, count
         from feedspider.engine.launch import run_spider
-        from feedspider.feeds.record import FIELDS
-        from feedspider.lists.seeds import read_seeds
+        from feedspider.model.feeds import FIELDS
         from feedspider.output.files import format_name, replacing, write_sorted
         from feedspider.output.formats import BY_NAME
+        from feedspider.read.lists.seeds import read_seeds
         from feedspider.spiders.find import FindSpider
         from feedspider.store.catalogue import Catalogue
         from feedspider.store.sites import Sites

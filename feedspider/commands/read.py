@@ -7,7 +7,7 @@ from feedspider import command
 from feedspider.output.terminal import plural, say
 
 if TYPE_CHECKING:
-    from feedspider.feeds.record import Listing
+    from feedspider.model.feeds import Listing
 
 
 class Command(command.Command):
@@ -51,8 +51,8 @@ class Command(command.Command):
     def _named(self, args: list[str], column: str) -> list["Listing"]:
         from msgspec.structs import replace
 
-        from feedspider.feeds.record import Listing
-        from feedspider.lists.reading import Purpose, read_arguments
+        from feedspider.model.feeds import Listing
+        from feedspider.read.lists.reading import Purpose, read_arguments
         from feedspider.store.catalogue import Catalogue
 
         catalogue = Catalogue(self.store)

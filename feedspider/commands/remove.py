@@ -20,8 +20,8 @@ class Command(command.Command):
         command.add_column_option(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from feedspider.feeds.admission import Sighting, unverified_feed
-        from feedspider.lists.reading import Purpose, read_arguments
+        from feedspider.decide.admission import Sighting, unverified_feed
+        from feedspider.read.lists.reading import Purpose, read_arguments
         from feedspider.store.admit import admit
         from feedspider.store.catalogue import Catalogue
 

@@ -23,7 +23,7 @@ class Command(command.Command):
         command.add_column_option(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from feedspider.lists.seeds import read_seeds, starter_hubs, starter_seeds
+        from feedspider.read.lists.seeds import read_seeds, starter_hubs, starter_seeds
         from feedspider.store.seeds import plant
         from feedspider.web.groups import group_named
 

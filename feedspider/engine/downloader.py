@@ -7,10 +7,10 @@ from scrapy.http import Response
 from scrapy.utils.defer import deferred_from_coro
 from twisted.internet.defer import Deferred
 
-from feedspider.engine.curl import Curl
 from feedspider.engine.messages import LeasedRequest
-from feedspider.engine.network import Network
 from feedspider.engine.run import run_of
+from feedspider.net.curl import Curl
+from feedspider.net.network import Network
 from feedspider.store.activity import Activity
 from feedspider.web.cookies import header_for
 from feedspider.web.replies import ACCEPT_FEED, ACCEPT_PAGE, NO_CONNECTION, PROXY_FAULTS, Failure

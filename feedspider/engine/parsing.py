@@ -3,8 +3,8 @@
 import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
-from feedspider.feeds.document import ParsedFeed
-from feedspider.feeds.parse import parse_feed
+from feedspider.model.entries import ParsedFeed
+from feedspider.read.feeds.parse import parse_feed
 from feedspider.web.replies import Failure, Reply
 
 _INLINE_BYTES, _INLINE_TAGS = 300_000, 4000

@@ -7,8 +7,8 @@ from typing import ParamSpec, Self, TypeVar
 
 from scrapy.crawler import Crawler
 
-from feedspider.engine.network import Network
 from feedspider.errors import StoreDown, WrongCall
+from feedspider.net.network import Network
 from feedspider.store.connection import Store
 from feedspider.store.frontier import Frontier
 from feedspider.web import groups

@@ -7,8 +7,8 @@ from pathlib import Path
 from feedspider.engine.messages import LeasedRequest, LeasedResponse
 from feedspider.engine.run import Component, Run
 from feedspider.errors import WrongCall
-from feedspider.lists.reading import Purpose, is_file, read_arguments
 from feedspider.output.terminal import say
+from feedspider.read.lists.reading import Purpose, is_file, read_arguments
 from feedspider.web.places import place_of
 from feedspider.web.replies import Failure
 

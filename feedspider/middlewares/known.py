@@ -2,8 +2,8 @@
 
 import time
 
-from feedspider.discovery.finds import Way
 from feedspider.engine.messages import LeasedRequest, LeasedResponse
+from feedspider.model.finds import Way
 from feedspider.web.places import url_key
 from feedspider.web.replies import Failure
 from feedspider.work import Kind

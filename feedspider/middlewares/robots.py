@@ -4,10 +4,10 @@ import time
 
 from cachetools import LRUCache
 
-from feedspider.crawling.retries import backoff
-from feedspider.discovery.finds import Way
+from feedspider.decide.waits import backoff
 from feedspider.engine.messages import LeasedRequest, LeasedResponse
 from feedspider.engine.run import Component, Run
+from feedspider.model.finds import Way
 from feedspider.store.robots import PENDING_SECONDS, RobotsCache
 from feedspider.web import robots
 from feedspider.web.replies import PASSING, POSTPONED, Failure, Reply

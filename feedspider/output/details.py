@@ -3,11 +3,11 @@
 import time
 from typing import Any
 
-from feedspider.crawling.outcomes import SiteRow
-from feedspider.feeds.record import Feed, iso
+from feedspider.decide.history import polls_in
+from feedspider.decide.schedule import REASONS
+from feedspider.decide.verdicts import SiteRow
+from feedspider.model.feeds import Feed, iso
 from feedspider.output.terminal import result
-from feedspider.polling.history import polls_in
-from feedspider.polling.schedule import REASONS
 
 
 def of_feed(feed: Feed, due: float | None) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from typing import IO, Any, ClassVar
 
 from scrapy.exporters import BaseItemExporter
 
-from feedspider.feeds.record import FIELDS
+from feedspider.model.feeds import FIELDS
 from feedspider.output import formats
 
 

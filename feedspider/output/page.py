@@ -13,7 +13,7 @@ import pygal
 from lxml import etree
 from pygal.style import Style
 
-from feedspider.feeds.record import Listing, iso
+from feedspider.model.feeds import Listing, iso
 from feedspider.output import report as tables
 from feedspider.output.formats import FOLDERS
 from feedspider.web import groups

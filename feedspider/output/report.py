@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 from typing import Any
 
-from feedspider.crawling.outcomes import HUB, NOT_VISITED, OUTCOMES
-from feedspider.feeds.record import Listing, iso
+from feedspider.decide.verdicts import HUB, NOT_VISITED, OUTCOMES
+from feedspider.model.feeds import Listing, iso
 from feedspider.output.status import POLL_RESULTS, counts_of
 from feedspider.output.terminal import result, share, table
 from feedspider.store.activity import Activity

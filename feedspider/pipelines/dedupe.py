@@ -5,7 +5,7 @@ from typing import Any
 
 from scrapy.exceptions import DropItem
 
-from feedspider.crawling.candidates import accepted, sighting_of
+from feedspider.decide.candidates import accepted, sighting_of
 from feedspider.engine.run import Component
 from feedspider.pipelines.item import CandidateItem
 from feedspider.store.admit import admit, note_sighting

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from feedspider.feeds.record import Feed
+from feedspider.model.feeds import Feed
 from feedspider.web.replies import Reply
 from feedspider.work import Ack
 

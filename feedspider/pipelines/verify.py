@@ -4,10 +4,10 @@ import time
 
 from scrapy.exceptions import DropItem
 
-from feedspider.crawling.candidates import refused, sighting_of
+from feedspider.decide.admission import new_feed, unverified_feed
+from feedspider.decide.candidates import refused, sighting_of
 from feedspider.engine.parsing import parse
 from feedspider.engine.run import Component
-from feedspider.feeds.admission import new_feed, unverified_feed
 from feedspider.pipelines.item import CandidateItem
 from feedspider.web.replies import Failure
 

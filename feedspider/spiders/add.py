@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from feedspider.discovery.finds import Way
 from feedspider.engine.messages import LeasedResponse
-from feedspider.lists.rows import Row
+from feedspider.model.finds import Way
 from feedspider.output.terminal import plural
 from feedspider.pipelines.item import CandidateItem
+from feedspider.read.lists.rows import Row
 from feedspider.spiders.base import FrontierSpider
 from feedspider.web.replies import Reply
 from feedspider.work import ADD, Job, Kind, NewJob, View

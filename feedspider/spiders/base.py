@@ -9,17 +9,17 @@ from scrapy import Spider, signals
 from scrapy.crawler import Crawler
 from twisted.python.failure import Failure as Caught
 
-from feedspider.crawling import candidates, harvest, pages
-from feedspider.crawling.memory import AnchorMemory
-from feedspider.crawling.retries import pace
-from feedspider.discovery.finds import DECLARED, Way
+from feedspider.decide import candidates, harvest, pages
+from feedspider.decide.admission import fresh_likeness
+from feedspider.decide.waits import pace
 from feedspider.engine.messages import LeasedRequest, LeasedResponse
 from feedspider.engine.parsing import parse
 from feedspider.engine.run import MAX_SITES_SUMMED_UP, Run
 from feedspider.errors import StoreDown
-from feedspider.feeds.admission import fresh_likeness
-from feedspider.feeds.sniff import Body, sniff
+from feedspider.model.finds import DECLARED, Way
 from feedspider.pipelines.item import CandidateItem
+from feedspider.read.pages.memory import AnchorMemory
+from feedspider.read.sniff import Body, sniff
 from feedspider.store.activity import Activity
 from feedspider.store.connection import Store
 from feedspider.store.seeds import organization_in, seed_records

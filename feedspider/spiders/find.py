@@ -5,7 +5,7 @@ from typing import Any
 
 from scrapy import signals
 
-from feedspider.lists.seeds import Seed
+from feedspider.read.lists.seeds import Seed
 from feedspider.spiders.group import CrawlingSpider
 from feedspider.work import View
 

@@ -9,9 +9,9 @@ from urllib.parse import quote
 from feedspider.config import checked, count, items
 from feedspider.engine.run import MAX_SITES_SUMMED_UP
 from feedspider.errors import WrongCall
-from feedspider.lists.reading import is_file
-from feedspider.lists.seeds import Seed, read_seeds, starter_hubs, starter_seeds
 from feedspider.output.terminal import ending, plural, program, say
+from feedspider.read.lists.reading import is_file
+from feedspider.read.lists.seeds import Seed, read_seeds, starter_hubs, starter_seeds
 from feedspider.spiders.base import FrontierSpider
 from feedspider.store.activity import Activity
 from feedspider.store.catalogue import Catalogue

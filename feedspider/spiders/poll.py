@@ -8,14 +8,14 @@ from typing import Any
 from msgspec.structs import replace
 
 from feedspider.config import checked, duration, items
-from feedspider.crawling import candidates
+from feedspider.decide import candidates
+from feedspider.decide import polls as update
+from feedspider.decide.polls import Effects, Polled, Timing
 from feedspider.engine.messages import LeasedRequest
 from feedspider.engine.parsing import parse
 from feedspider.errors import StoreFull, WrongCall
-from feedspider.feeds.record import TIERS, Feed
+from feedspider.model.feeds import TIERS, Feed
 from feedspider.output.terminal import ending, plural, program, span
-from feedspider.polling import update
-from feedspider.polling.update import Effects, Polled, Timing
 from feedspider.spiders.base import FrontierSpider
 from feedspider.store.activity import Activity
 from feedspider.store.admit import merge_moved

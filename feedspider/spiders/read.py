@@ -9,16 +9,16 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from feedspider.crawling import candidates
-from feedspider.crawling.retries import backoff
-from feedspider.discovery.finds import Way
+from feedspider.decide import candidates
+from feedspider.decide.waits import backoff
 from feedspider.engine.parsing import parse
-from feedspider.feeds.document import ParsedFeed
-from feedspider.feeds.labels import language_of
-from feedspider.feeds.paging import older_page
-from feedspider.feeds.record import Listing
-from feedspider.feeds.rows import entry_row
+from feedspider.model.entries import ParsedFeed
+from feedspider.model.feeds import Listing
+from feedspider.model.finds import Way
+from feedspider.model.rows import entry_row
 from feedspider.output.terminal import plural, say
+from feedspider.read.feeds.labels import language_of
+from feedspider.read.feeds.paging import older_page
 from feedspider.spiders.base import FrontierSpider
 from feedspider.web.replies import PASSING, POSTPONED, Failure, Reply
 from feedspider.work import Ack, Job, Kind, NewJob, View

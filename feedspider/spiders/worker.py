@@ -8,8 +8,8 @@ from scrapy_redis.defaults import START_URLS_KEY
 
 from feedspider.config import items
 from feedspider.errors import WrongCall
-from feedspider.lists.rows import address
-from feedspider.lists.seeds import Seed, starter_hubs
+from feedspider.read.lists.rows import address
+from feedspider.read.lists.seeds import Seed, starter_hubs
 from feedspider.spiders.group import CrawlingSpider, view_for
 from feedspider.store.seeds import plant
 from feedspider.store.sites import Sites

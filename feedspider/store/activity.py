@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from feedspider.feeds.record import TIERS, Feed
+from feedspider.model.feeds import TIERS, Feed
 from feedspider.store.catalogue import schedule_place
 from feedspider.store.connection import Store, pairs
 from feedspider.web.platforms import HOSTED

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from feedspider.feeds import admission
-from feedspider.feeds.admission import Sighting, likeness_of
-from feedspider.feeds.identity import are_twins
-from feedspider.feeds.record import Feed
+from feedspider.decide import admission
+from feedspider.decide.admission import Sighting, likeness_of
+from feedspider.decide.identity import are_twins
+from feedspider.model.feeds import Feed
 from feedspider.store import index
 from feedspider.store.catalogue import Catalogue
 from feedspider.store.connection import Store

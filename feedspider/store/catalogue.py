@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from feedspider.feeds.record import Feed, Listing
+from feedspider.model.feeds import Feed, Listing
 from feedspider.store import index
 from feedspider.store.connection import Command, Store, chunks, pairs
 from feedspider.store.packing import pack, unpack, unpack_listing

@@ -9,8 +9,8 @@ from typing import IO, Any, Self
 import msgspec
 
 from feedspider.errors import WrongCall
-from feedspider.feeds.record import STATUSES, Feed
-from feedspider.lists.reading import is_file
+from feedspider.model.feeds import STATUSES, Feed
+from feedspider.read.lists.reading import is_file
 from feedspider.store.connection import FORMAT
 from feedspider.store.packing import DAMAGE, unpack
 from feedspider.web.urls import normalise

@@ -5,10 +5,10 @@ from typing import Any
 import msgspec
 from xxhash import xxh3_64_hexdigest
 
-from feedspider.feeds.document import Entry
-from feedspider.feeds.identity import content_key
-from feedspider.feeds.record import Feed
-from feedspider.feeds.rows import entry_row
+from feedspider.decide.identity import content_key
+from feedspider.model.entries import Entry
+from feedspider.model.feeds import Feed
+from feedspider.model.rows import entry_row
 from feedspider.store.connection import Store, pairs
 from feedspider.store.frontier import job_entry
 from feedspider.web.places import place_of_site

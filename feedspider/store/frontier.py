@@ -9,10 +9,10 @@ from typing import Any
 import msgspec
 from xxhash import xxh3_64_hexdigest
 
-from feedspider.discovery.finds import Link
-from feedspider.discovery.scoring import START
-from feedspider.feeds.record import Listing
-from feedspider.lists.seeds import Seed
+from feedspider.model.feeds import Listing
+from feedspider.model.finds import Link
+from feedspider.read.lists.seeds import Seed
+from feedspider.read.pages.scoring import START
 from feedspider.store.connection import Command, Store, chunks, pairs
 from feedspider.store.index import url_slot
 from feedspider.store.packing import unpack

@@ -2,8 +2,8 @@
 
 from xxhash import xxh3_64_hexdigest
 
-from feedspider.feeds.identity import plain_title, unpack
-from feedspider.feeds.record import Feed
+from feedspider.decide.identity import plain_title, unpack
+from feedspider.model.feeds import Feed
 from feedspider.web.places import place_of, place_of_site, url_key
 
 

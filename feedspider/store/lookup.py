@@ -1,9 +1,9 @@
 """Find the feed or the site that a user means."""
 
-from feedspider.crawling.outcomes import NOT_VISITED, SiteRow
+from feedspider.decide.verdicts import NOT_VISITED, SiteRow
 from feedspider.errors import WrongCall
-from feedspider.feeds.record import Feed
-from feedspider.lists.rows import address
+from feedspider.model.feeds import Feed
+from feedspider.read.lists.rows import address
 from feedspider.store.catalogue import Catalogue
 from feedspider.store.connection import Store
 from feedspider.store.sites import Sites

@@ -3,7 +3,7 @@
 import lz4.block
 import msgspec
 
-from feedspider.feeds.record import Feed, Listing
+from feedspider.model.feeds import Feed, Listing
 
 DAMAGE = (msgspec.DecodeError, lz4.block.LZ4BlockError, ValueError)
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from feedspider.feeds.record import Listing
-from feedspider.lists.seeds import Seed
+from feedspider.model.feeds import Listing
+from feedspider.read.lists.seeds import Seed
 from feedspider.store.catalogue import Catalogue
 from feedspider.store.connection import Store, chunks, pairs
 from feedspider.store.frontier import Frontier

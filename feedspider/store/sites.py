@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from feedspider.crawling.outcomes import SiteRecord, SiteRow, outcome_of
-from feedspider.feeds.record import Listing
+from feedspider.decide.verdicts import SiteRecord, SiteRow, outcome_of
+from feedspider.model.feeds import Listing
 from feedspider.store.catalogue import Catalogue
 from feedspider.store.connection import Store, chunks, pairs
 from feedspider.store.seeds import MOVES_FOLLOWED, organization_in, seed_records

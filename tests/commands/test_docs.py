@@ -10,7 +10,7 @@ import pytest
 
 from feedspider.cli import COMMANDS
 from feedspider.config import SETTING_NAMES
-from feedspider.feeds.record import FIELDS
+from feedspider.model.feeds import FIELDS
 from feedspider.store.embedded import TUNING
 from tests.conftest import wait_for
 from tests.localweb.content import add_blog

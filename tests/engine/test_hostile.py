@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from feedspider.engine.guard import Guard
-from feedspider.engine.network import Network
+from feedspider.net.guard import Guard
+from feedspider.net.network import Network
 from tests.conftest import wait_for
 from tests.localweb.content import Blog, a, add_blog, add_pages, link, page, redirect
 from tests.localweb.server import Answer

@@ -4,8 +4,8 @@ from collections import Counter
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from feedspider.discovery.finds import Link
-from feedspider.lists.seeds import Seed
+from feedspider.model.finds import Link
+from feedspider.read.lists.seeds import Seed
 from feedspider.store.activity import Activity
 from feedspider.store.frontier import Frontier
 from feedspider.web import groups

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from feedspider.polling.history import Poll, polls_in, with_poll
+from feedspider.decide.history import Poll, polls_in, with_poll
 from feedspider.web.replies import TLS_FAILURES, Failure, Reply, judge
 
 

@@ -1,0 +1,75 @@
+"""Which of a feed's entries are new, and which have been corrected."""
+
+from typing import NamedTuple
+
+from feedspider.decide.identity import unpack
+from feedspider.decide.marks import Mark, mark_of, pack_marks, short_key, unpack_marks
+from feedspider.decide.matching import match
+from feedspider.model.entries import Entry
+from feedspider.model.feeds import Seen
+
+LEAST_MARKS_KEPT = 20
+SHORT_KEYS_KEPT = 100
+_A_TEMPLATE_CHANGES = 3  # entries at once, at the least
+
+
+class News(NamedTuple):
+    seen: Seen
+    entries: list[Entry]  # the oldest first
+    corrections: list[Entry]
+    overlaps: bool  # this poll shares an entry with an earlier one
+
+
+def baseline(entries: list[Entry]) -> Seen:
+    marks = list(dict.fromkeys(map(mark_of, entries)))
+    return Seen(pack_marks(marks), held=len(marks))
+
+
+def news_in(entries: list[Entry], seen: Seen, first_seen: int, last_entry: int) -> News:
+    """`first_seen` is when we first knew the feed, and `last_entry` the date of its newest entry until now."""
+    if not entries:  # often a fault at the publisher's, so forget nothing
+        return News(seen, [], [], overlaps=False)
+    distinct = {mark_of(entry): entry for entry in entries}
+    fresh, entries, remembered = list(distinct), list(distinct.values()), unpack_marks(seen.marks)
+    matches = match(fresh, remembered, [not entry.issued for entry in entries])
+    departed = set(unpack(seen.departed))
+    back_again = {
+        at for at, entry in enumerate(entries) if entry.published <= last_entry and short_key(fresh[at]) in departed
+    }
+    known = matches.keys() | back_again
+    old = known | _back_catalogue(entries, known, first_seen)
+    corrected = _corrected({at: (fresh[at], remembered[was]) for at, was in matches.items()})
+    oldest_first = range(len(entries) - 1, -1, -1)
+    return News(
+        _remember(seen, fresh, remembered, set(matches.values())),
+        [entries[at] for at in oldest_first if at not in old],
+        [entries[at] for at in oldest_first if at in corrected],
+        overlaps=bool(known),
+    )
+
+
+def _back_catalogue(entries: list[Entry], known: set[int], first_seen: int) -> set[int]:
+    """A feed that grows at its old end shows entries from before we knew it. They follow all that we know."""
+    if not known:
+        return set()
+    oldest = min(entries[at].published for at in known)
+    below = range(max(known) + 1, len(entries))
+    return {at for at in below if 0 < entries[at].published < min(oldest, first_seen)}
+
+
+def _corrected(pairs: dict[int, tuple[Mark, Mark]]) -> set[int]:
+    """A change to most entries at once is the template's, or a counter's."""
+    corrected: set[int] = set()
+    for part in ("title", "words", "numbers"):
+        changed = {at for at, (new, old) in pairs.items() if getattr(new, part) != getattr(old, part)}
+        if len(changed) < _A_TEMPLATE_CHANGES or 2 * len(changed) <= len(pairs):
+            corrected |= changed
+    return corrected
+
+
+def _remember(seen: Seen, fresh: list[Mark], remembered: list[Mark], matched: set[int]) -> Seen:
+    """As many marks as the feed has ever held. The entries before those keep a short key each."""
+    room = max(len(remembered), len(fresh), LEAST_MARKS_KEPT)
+    marks = fresh + [mark for at, mark in enumerate(remembered) if at not in matched]
+    departed = dict.fromkeys([*map(short_key, marks[room:]), *unpack(seen.departed)])
+    return Seen(pack_marks(marks[:room]), len(fresh), b"".join(list(departed)[: max(SHORT_KEYS_KEPT, room)]))

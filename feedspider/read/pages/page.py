@@ -1,0 +1,59 @@
+"""Read a page: its feed candidates, and its links scored by how likely they are to lead to more."""
+
+from collections.abc import Callable
+
+from feedspider.model.finds import Candidate, Finds, Link
+from feedspider.read.pages import scoring
+from feedspider.read.pages.anchors import read_anchors
+from feedspider.read.pages.declared import declared_feeds
+from feedspider.read.pages.guesses import guess_feeds
+from feedspider.read.pages.introductions import introduced_hrefs
+from feedspider.read.pages.listings import read_listing
+from feedspider.read.pages.markup import Anchor, Markup, parse
+from feedspider.read.pages.written import written_feeds, written_hints
+from feedspider.web.places import Place, place_of
+from feedspider.web.replies import Reply
+from feedspider.web.urls import normalise, split
+
+Unseen = Callable[[list[Anchor]], list[Anchor]]
+
+
+def read_page(reply: Reply, *, first: bool = True, worth: int = 0, unseen: Unseen = list) -> Finds:
+    """`first`: no other page of the site has been read. `worth`: the score of the link that led here.
+
+    `unseen` drops anchors that earlier pages of the site have had, which is most of a menu.
+    """
+    page, place = parse(reply), place_of(reply.url)
+    fresh = unseen(page.anchors)
+    declared = declared_feeds(page, reply.headers.get("link", ""), keep_narrow=worth >= scoring.START)
+    guessed = guess_feeds(page, place, first, declares=bool(declared))
+    listed = read_listing(page, place, worth, fresh)
+    anchored = read_anchors(fresh, page, place, introduced_hrefs(page)) if fresh else Finds()
+    written = written_feeds(page, listed.listing) if listed.listing or _any_new(written_hints(page), unseen) else []
+    candidates = declared + guessed.candidates + listed.candidates + anchored.candidates + written
+    return Finds(
+        links=listed.links + anchored.links + _implied_links(page, place, first),
+        candidates=[each for each in candidates if _is_new(each, unseen)],
+        guesses=guessed.guesses,
+        listing=listed.listing,
+        refresh=page.refresh if page.refresh != reply.url else None,
+        truncated=page.truncated,
+    )
+
+
+def _any_new(hints: list[bytes], unseen: Unseen) -> bool:
+    """A hint is remembered like an anchor, so that one in a site's footer costs its pass only once."""
+    return bool(unseen([("/", hint.decode("latin-1")) for hint in hints]))
+
+
+def _is_new(candidate: Candidate, unseen: Unseen) -> bool:
+    """Leaves out `as_written`, whose session id may differ on every page."""
+    return bool(unseen([("/", f"{candidate.url} {candidate.way} {candidate.family} {candidate.says_feed}")]))
+
+
+def _implied_links(page: Markup, place: Place, first: bool) -> list[Link]:
+    """The page's frames, and the front page of a site that was entered elsewhere."""
+    urls = [normalise(src, page.base) for src in page.frames]
+    if first and not place.platform and "/" not in place.site:
+        urls.append(split(page.url)[0] + "/")
+    return [Link(url, scoring.HOME) for url in urls if url]

@@ -1,0 +1,151 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from feedspider.decide.admission import Sighting, new_feed
+from feedspider.decide.history import polls_in
+from feedspider.decide.polls import Polled, Timing, apply_poll, conditions
+from feedspider.decide.schedule import DAY, HOUR, Rhythm, next_wait
+from feedspider.model.entries import Entry, ParsedFeed
+from feedspider.web.replies import Failure, Reply
+
+URL, START, BOUNDS = "https://a.org/feed", 1_800_000_000 // DAY * DAY, (300, DAY)
+
+
+def entries(numbers, ids="https://a.org/{}"):
+    return [
+        Entry(ids.format(n), f"https://a.org/{n}", f"Post {n}", "", START - 1000 + n) for n in sorted(numbers)[::-1]
+    ]
+
+
+class Followed:
+    def __init__(self, numbers=range(10), **headers):
+        self.now = START
+        parsed = ParsedFeed("rss2.0", "Blog", "", "en", 0, entries(numbers))
+        self.feed = new_feed(Sighting(URL, [], "hand", ""), Reply(URL, 200, headers), parsed, START)
+        self.state = self.feed.polling
+
+    def poll(self, found=None, status=200, failure=None, headers=None, wait=0, every=0, ttl=0, title="Blog", **how):
+        self.now = self.state.due
+        parsed = None if found is None else ParsedFeed("rss2.0", title, "", "en", ttl, found)
+        reply = Reply(URL, status, headers or {}, failure=failure, wait=wait)
+        self.effects = apply_poll(self.feed, Polled(reply, parsed, **how), Timing(self.now, BOUNDS, 0.5, every))
+        return [int(entry.title[5:]) for entry in self.effects.entries]
+
+    @property
+    def wait(self):
+        return self.state.due - self.now
+
+
+def test_only_what_comes_after_the_baseline_is_news():
+    followed = Followed()
+    assert followed.wait == 1800
+    assert followed.poll(entries(range(2, 12))) == [10, 11]
+    assert followed.poll(entries(range(10))) == []
+    assert followed.poll([]) == []
+    assert followed.poll(entries(range(-20, 12))) == []
+
+
+@pytest.mark.parametrize("ids", ["http://a.org/{}/", "tag:a.org,2020:{}"])
+def test_changed_ids_repeat_nothing(ids):
+    assert Followed().poll(entries(range(1, 11), ids)) == [10]
+
+
+def test_an_alias_brings_its_new_entries_but_not_its_old_ones():
+    followed = Followed(range(20, 30))
+    assert followed.poll(entries(range(31), "tag:{}"), address="https://a.org/atom") == [30]
+    assert (followed.feed.url, followed.feed.aliases) == ("https://a.org/atom", [URL])
+
+
+def test_a_backdated_entry_and_a_new_alert_with_an_old_title_are_news():
+    followed = Followed([1, 2, 8, 9])
+    again = Entry("alert-2", "https://a.org/9", "Post 9", "", START + 60)
+    assert followed.poll([again, *entries([1, 2, 5, 8, 9])]) == [5, 9]
+
+
+@given(st.lists(st.tuples(st.integers(0, 8), st.integers(9, 15)), max_size=12))
+def test_each_entry_is_news_exactly_once(steps):
+    followed, top, news = Followed(), 10, []
+    for added, length in steps:
+        top += added
+        news += followed.poll(entries(range(top - length, top)))
+    assert news == list(range(10, top))
+
+
+def test_polls_that_share_nothing_are_a_gap():
+    followed = Followed()
+    assert followed.poll(entries(range(50, 60))) == list(range(50, 60))
+    assert polls_in(followed.state.history)[0].gap and followed.wait == BOUNDS[0]
+
+
+def test_each_validator_is_kept_by_itself_and_dropped_once_a_week():
+    followed = Followed(**{"etag": 'W/"a"', "last-modified": "Tue, 01 Jan 2041 00:00:00 GMT"})
+    followed.poll(status=304, headers={"etag": '"b"'})
+    assert conditions(followed.state, START + DAY) == {
+        "If-None-Match": '"b"',
+        "If-Modified-Since": "Tue, 01 Jan 2041 00:00:00 GMT",
+    }
+    assert conditions(followed.state, START + 8 * DAY) == {}
+
+
+def test_an_etag_that_never_matches_gives_way_to_the_date():
+    headers = {"etag": '"a-gzip"', "last-modified": "then"}
+    followed = Followed(**headers)
+    followed.poll(headers=headers)
+    followed.poll(headers=headers)
+    assert conditions(followed.state, followed.now) == {"If-Modified-Since": "then"}
+
+
+def test_only_a_lasting_redirect_to_the_same_feed_moves_it():
+    followed, new = Followed(), "https://b.org/feed"
+    for target in (new, "", new, new):
+        followed.poll(status=304, moved_to=target)
+        assert followed.feed.url == URL
+    followed.poll(status=304, moved_to=new)
+    assert (followed.feed.url, followed.feed.aliases) == (new, [URL])
+
+
+def test_failures_back_off_until_the_feed_is_dead_and_it_can_recover():
+    followed, waits, searches = Followed(), [], 0
+    while followed.feed.state != "dead":
+        followed.poll(status=404, failure=Failure.MISSING)
+        waits.append(followed.wait)
+        searches += followed.effects.search_again
+    assert waits == sorted(set(waits)) and followed.now - START > 3 * DAY and searches
+    followed.poll(status=304)
+    assert followed.feed.state == "active"
+
+
+def test_hints_stay_within_the_bounds_but_retry_after_does_not():
+    followed = Followed()
+    followed.poll(status=304, headers={"cache-control": "public, max-age=36000"})
+    assert followed.wait == 36000
+    followed.poll(entries(range(10)), ttl=9 * DAY)
+    assert 0.95 * DAY <= followed.wait <= DAY
+    followed.poll(status=429, failure=Failure.RATE_LIMITED, wait=3 * DAY)
+    assert followed.wait >= 3 * DAY
+    followed.poll(status=304, every=1800)
+    assert followed.wait == 1800
+
+
+def test_the_schedule_follows_rate_hour_and_weekday():
+    def wait(posted, now):
+        return next_wait(Rhythm.starting(posted, START), now, (60, 7 * DAY), watched=90 * DAY)[0]
+
+    mornings = [START - day * DAY + 9 * HOUR + n * 600 for day in range(1, 57) for n in range(5)]
+    weekly = [moment for moment in mornings if (START - moment) // DAY % 7 == 5]
+    assert wait(mornings, START + 9 * HOUR) * 5 < wait(mornings, START + 20 * HOUR)
+    assert wait(mornings, START + 9 * HOUR) * 2 < wait(mornings[::10], START + 9 * HOUR)
+    assert wait(weekly, START + DAY + 9 * HOUR) * 2 < wait(weekly, START + 3 * DAY + 9 * HOUR)
+
+
+@given(st.lists(st.integers(0, START + DAY), max_size=30), st.floats(0, 1), st.integers(0, 10**6))
+def test_a_wait_is_always_within_its_bounds(posted, luck, hint):
+    rhythm = Rhythm.unpack(Rhythm.starting(posted, START).pack())
+    assert 900 <= next_wait(rhythm, START + HOUR, (900, 6 * HOUR), watched=DAY, hint=hint, luck=luck)[0] <= 6 * HOUR
+
+
+def test_a_repeated_notice_and_a_backdated_replacement_are_news():
+    followed, notice = Followed([1, 2, 3]), Entry("second", "https://a.org/3", "Post 3", "", 0)
+    assert followed.poll([notice, *entries([1, 2, 3])]) == [3]
+    assert Followed([5]).poll(entries([4])) == [4]
