@@ -11,9 +11,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from scrapy.settings import Settings
-
-from feedspider.store.connection import Store
+from feedspider.config import Config
+from feedspider.store.opening import open_store
 
 # A child's peak memory starts from its parent's, so a small process stands in between and reports it.
 _REPORT = """import os, sys
@@ -36,7 +35,7 @@ class Installation:
         self.env = inherited | {"FEEDSPIDER_DATA_DIR": str(folder), "SCRAPY_SETTINGS_MODULE": "feedspider.defaults"}
 
     def store(self):
-        return Store(Settings({"FEEDSPIDER_DATA_DIR": str(self.folder)}))
+        return open_store(Config.of({}, {"FEEDSPIDER_DATA_DIR": str(self.folder)}))
 
     def command(self, line):
         return [sys.executable, "-m", "feedspider", *shlex.split(line)]

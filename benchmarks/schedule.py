@@ -34,7 +34,7 @@ def replay(feeds, bounds, every=0):
         while taken < len(times) or now < end:
             rhythm = Rhythm.unpack(packed)
             if new := times[taken : bisect_right(times, now)]:
-                rhythm.record(new, now)
+                rhythm = rhythm.with_posts(new, now)
                 packed, taken = rhythm.pack(), taken + len(new)
                 own += [now - moment for moment in new if moment >= scored]
             polls += scored <= now < end

@@ -3,18 +3,27 @@
 import random
 import time
 
-from benchmarks.measure import installation
-from feedspider.decide.history import KEPT, Poll, with_poll
-from feedspider.decide.schedule import Rhythm
-from feedspider.model.feeds import Feed, Polling, feed_id
-from feedspider.model.finds import Link
-from feedspider.read.lists.seeds import Seed
-from feedspider.store.catalogue import Catalogue
-from feedspider.store.frontier import Frontier
-from feedspider.web import groups
-from feedspider.web.places import groups_of, place_of, url_key
-from feedspider.work import Ack, View
+from msgspec.structs import replace
 
+from benchmarks.measure import installation
+from feedspider.actions.plant import plant
+from feedspider.decide.history import KEPT, PastPoll, with_poll
+from feedspider.decide.novelty import LEAST_MARKS_KEPT
+from feedspider.decide.schedule import Rhythm
+from feedspider.model.feeds import Feed, Polling, Reason, Seen, feed_id
+from feedspider.model.finds import Link, Way
+from feedspider.model.groups import Groups
+from feedspider.model.outcomes import Outcome
+from feedspider.model.seeds import Seed
+from feedspider.model.views import CrawlView
+from feedspider.store.acks import Ack
+from feedspider.store.frontier import Frontier
+from feedspider.store.records import Records
+from feedspider.store.views import Views
+from feedspider.web.places import place_of, url_key
+from feedspider.web.urls import split
+
+GROUPS = Groups()
 WORDS = "harbour budget survey grant policy winter forest bridge council market safety island energy museum".split()
 LINKS_A_SITE = 50
 
@@ -24,28 +33,24 @@ def _memory(store):
 
 
 def _page(lease, luck, count):
-    origin = "https://www." + lease.job.site
+    origin = "https://www." + lease.site
     paths = (
         f"/{'/'.join(luck.sample(WORDS, 2))}/{'-'.join(luck.sample(WORDS, 3))}-{luck.randrange(9999)}"
         for _ in range(count)
     )
-    return Ack(
-        lease,
-        done=[lease.job.url, lease.path],
-        charge=True,
-        links=[Link(origin + path, luck.randrange(100, 500)) for path in paths],
-    )
+    site = replace(lease.context.site, pages=lease.context.site.pages + 1, pages_read=1, visited=int(time.time()))
+    links = [Link(origin + path, luck.randrange(100, 500)) for path in paths]
+    return Ack(lease, Outcome(site=site, fetched=[lease.job.url, split(lease.job.url)[1]], links=links))
 
 
 def _fill_links(store, frontier, view, first, last, luck):
     """Each site's front page is fetched, and leaves its links."""
     for start in range(first, last, 200):
-        own = View(scoped=True)
         seeds = [Seed(f"https://www.site-{number}.org/") for number in range(start, start + 200)]
-        frontier.open_view(own, seeds)
-        frontier.seed(seeds, own)
+        own = Views(store).open(CrawlView(scoped=True), seeds)
+        plant(store, seeds, own)
         frontier.exchange([_page(lease, luck, LINKS_A_SITE) for lease in frontier.exchange([], [own], 200)[0]], [], 0)
-        frontier.drop_view(own.id)
+        Views(store).drop(own.id)
     while int(store.call("HGET", store.prefix + "cursors", view.id) or 0) < int(
         store.call("HGET", store.prefix + "meta", "sequence")
     ):
@@ -69,9 +74,9 @@ def _lease_and_ack(store, frontier, view, luck):
 
 def links(total=10_000_000):
     with installation() as product:
-        store, luck, view = product.store(), random.Random(1), View(mask=groups.ORG.bit)
+        store, luck = product.store(), random.Random(1)
         frontier, costs, filled = Frontier(store), [], 0
-        frontier.open_view(view)
+        view = Views(store).open(CrawlView(groups=frozenset({"org"})))
         for sites in (total // LINKS_A_SITE // 10, total // LINKS_A_SITE):
             _fill_links(store, frontier, view, filled, filled := sites, luck)
             memory = _memory(store)
@@ -82,30 +87,52 @@ def links(total=10_000_000):
 
 
 def _feed(number, luck, now, departed):
-    """A feed that has long been polled: 15 entries, both validators, an alias, and a full history."""
+    """A feed that has long been polled: 15 entries, both validators, an alias, a description and a full history."""
     home = f"https://www.{luck.choice(WORDS)}-{number // 2}.{luck.choice(['org', 'com', 'edu', 'gov'])}/"
     url, history = f"{home}{luck.choice(WORDS)}{number % 2}/feed/", b""
     for _ in range(KEPT):
-        history = with_poll(history, Poll(now - luck.randrange(86400), 304))
+        history = with_poll(history, PastPoll(now - luck.randrange(86400), 304))
+    marks = min(15 + departed, LEAST_MARKS_KEPT)
     state = Polling(
-        now + luck.randrange(86400), "rhythm", f'W/"{luck.getrandbits(96):x}"', "Sat, 02 Jan 2027 08:00:00 GMT"
+        due=now + luck.randrange(86400),
+        reason=Reason.RHYTHM,
+        etag=f'W/"{luck.getrandbits(96):x}"',
+        modified="Sat, 02 Jan 2027 08:00:00 GMT",
+        digest=luck.getrandbits(64),
+        size=40_000,
+        fetched=now,
+        seen=Seen(luck.randbytes(16 * marks), 15, luck.randbytes(4 * departed)),
+        sketch=luck.randbytes(60),
+        rhythm=Rhythm.starting([now - luck.randrange(60 * 86400) for _ in range(60)], now).pack(),
+        history=history,
     )
-    state.digest, state.size, state.fetched, state.history = luck.getrandbits(64), 40_000, now, history
-    state.current, state.sketch, state.departed = luck.randbytes(60), luck.randbytes(60), luck.randbytes(4 * departed)
-    state.rhythm = Rhythm.starting([now - luck.randrange(60 * 86400) for _ in range(60)], now).pack()
-    feed = Feed(
-        feed_id(url_key(url)), url, " ".join(luck.sample(WORDS, 4)).title(), home, groups_of(url), polling=state
+    title = " ".join(luck.sample(WORDS, 4)).title()
+    return Feed(
+        feed_id(url_key(url)),
+        url,
+        title,
+        home,
+        GROUPS.ordered(GROUPS.of(url)),
+        organization=title if number % 4 == 0 else "",
+        language="en",
+        format="rss2.0",
+        aliases=(url + "atom/",),
+        sites=(place_of(url).site,),
+        found_on=home,
+        found_by=Way.LINK_TAG,
+        first_seen=now,
+        last_entry=now,
+        description=" ".join(luck.sample(WORDS, 8)),
+        categories=tuple(luck.sample(WORDS, 4)),
+        entries_per_month=12.5,
+        polling=state,
     )
-    feed.language, feed.format, feed.aliases, feed.sites = "en", "rss2.0", [url + "atom/"], [place_of(url).site]
-    feed.found_on, feed.found_by, feed.first_seen, feed.last_entry = home, "link tag", now, now
-    feed.organization = feed.title if number % 4 == 0 else ""
-    return feed
 
 
 def fill_feeds(store, first, last):
     """Half of the feeds have the full memory of 100 departed entries, and the rest anything below."""
     luck, now = random.Random(first), int(time.time())
-    Catalogue(store).restore(_feed(n, luck, now, 100 if n % 2 else luck.randrange(100)) for n in range(first, last))
+    Records(store).restore(_feed(n, luck, now, 100 if n % 2 else luck.randrange(100)) for n in range(first, last))
 
 
 def _slowest_reply(store, process):
@@ -123,7 +150,7 @@ def feeds(sizes=(1000, 150_000, 1_500_000)):
         store, filled = product.store(), 0
         for size in sizes:
             fill_feeds(store, filled, filled := size)
-            url = next(Catalogue(store).all())[0].url
+            url = next(Records(store).all())[0].url
             yield f"{size:,} feeds: {_memory(store) / 1e6:,.0f} MB of Redis"
             lines = [f"export -o f.{suffix}" for suffix in ("txt", "csv", "opml", "jsonl")] + [
                 "report",

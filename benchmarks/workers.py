@@ -6,7 +6,7 @@ import zlib
 
 from benchmarks.measure import installation, until
 from feedspider.store.activity import Activity
-from feedspider.store.catalogue import Catalogue
+from feedspider.store.records import Records
 from tests.localweb.content import Blog, a, link, page
 from tests.localweb.server import Answer, Web
 
@@ -94,7 +94,7 @@ def memory(hosts=20_000):
         write_sites(product, hosts)
         line = "crawl all -a seeds=sites.txt -a max_pages=2 -s DOWNLOAD_DELAY=0"
         cost = product.cost(line, before=["bash", "-c", 'ulimit -n 1024 && exec "$@"', "-"])
-        found = Catalogue(product.store()).size()
+        found = Records(product.store()).size()
     yield f"{hosts:,} hosts, {len(web.log):,} requests, {found:,} feeds: {cost.megabytes:.0f} MB at the peak"
 
 

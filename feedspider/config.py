@@ -1,20 +1,21 @@
 """This project's settings, checked once. `-s` wins over the environment, and that over the settings module."""
 
+import json
 import math
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
 from typing import Any, Self
 
 from platformdirs import user_data_path
-from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings
 
 from feedspider import __version__
 from feedspider.errors import WrongCall
 
+_COMMAND_LINE_PRIORITY = 40  # Scrapy's
 UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
 
 
@@ -68,6 +69,13 @@ def _networks(value: object) -> tuple[IPv4Network | IPv6Network, ...]:
         raise ValueError("address ranges such as 10.1.0.0/16") from None
 
 
+def _table(value: object) -> Mapping[str, Any]:
+    try:
+        return dict(json.loads(value) if isinstance(value, str) else value)  # type: ignore[arg-type]
+    except (ValueError, TypeError):
+        raise ValueError("a dict, or one in JSON") from None
+
+
 def _matching(pattern: str, wanted: str) -> Callable[[object], str]:
     def read(value: object) -> str:
         if not re.fullmatch(pattern, str(value)):
@@ -85,8 +93,14 @@ def checked(name: str, value: object, read: Callable[[object], Any]) -> Any:
         raise WrongCall(f"{name} must be {error}, not {value!r}") from None
 
 
-def _setting(default: object, read: Callable[[object], object], name: str = "") -> Any:
-    return field(default=default, metadata={"read": read, "name": name})
+def _setting(default: object, read: Callable[[object], object], name: str = "", otherwise: str = "") -> Any:
+    """`otherwise` is a setting of Scrapy's that counts where this one is not given."""
+    return field(default=default, metadata={"read": read, "name": name, "otherwise": otherwise, "in_environment": True})
+
+
+def _scrapy_setting(default: object, read: Callable[[object], object], name: str) -> Any:
+    """Other programs use such names in the environment, so it is not read from there."""
+    return field(default=default, metadata={"read": read, "name": name, "otherwise": "", "in_environment": False})
 
 
 @dataclass(frozen=True, repr=False)  # a repr would show the Redis password
@@ -94,7 +108,12 @@ class Config:
     """Each field is the setting FEEDSPIDER_<FIELD>, unless it names another."""
 
     redis_url: str = _setting("", str, "REDIS_URL")
-    delay: float = _setting(1.0, seconds, "DOWNLOAD_DELAY")
+    redis_host: str = _scrapy_setting("", str, "REDIS_HOST")
+    redis_port: int = _scrapy_setting(6379, count, "REDIS_PORT")
+    redis_db: str = _scrapy_setting("0", _matching(r"\d+", "a whole number"), "REDIS_DB")
+    redis_params: Mapping[str, Any] | None = _scrapy_setting(None, _table, "REDIS_PARAMS")
+    delay: float = _scrapy_setting(1.0, seconds, "DOWNLOAD_DELAY")
+    own_user_agent: str = _scrapy_setting("", str, "USER_AGENT")
     data_dir: Path = _setting(user_data_path("feedspider"), lambda value: Path(str(value)).expanduser().absolute())
     embedded: bool = _setting(True, _switch)
     linger: float = _setting(300.0, seconds)
@@ -102,14 +121,14 @@ class Config:
     allowed_networks: tuple[IPv4Network | IPv6Network, ...] = _setting((), _networks)
     contact: str = _setting("", _matching(r"[ -~]{1,200}", "one line of ASCII text"))
     blocklist: tuple[str, ...] = _setting((), items)
-    batch: int = _setting(200, count)
+    batch: int = _setting(200, count, otherwise="CONCURRENT_REQUESTS")
     platform_lanes: int = _setting(8, count)
     hub_pages: int = _setting(2000, count)
     max_links: int = _setting(20_000_000, count)
     max_subdomains: int = _setting(1000, count)
     max_page_bytes: int = _setting(5_000_000, count)
     max_feed_bytes: int = _setting(50_000_000, count)
-    timeout: int = _setting(120, count)
+    timeout: float = _setting(120.0, seconds, otherwise="DOWNLOAD_TIMEOUT")
     lease_seconds: int = _setting(20, count)
     progress_seconds: int = _setting(10, count)
     tier_fast: tuple[int, int] = _setting((300, 1800), _bounds)
@@ -120,20 +139,31 @@ class Config:
     stream_bytes: int = _setting(200_000_000, count)
 
     @classmethod
-    def from_settings(cls, settings: BaseSettings) -> Self:
+    def of(cls, module: Mapping[str, Any], explicit: Mapping[str, Any]) -> Self:
+        """From the settings module's values, and those of the command line or the caller."""
         values = {}
-        for name, each in zip(SETTING_NAMES, fields(cls), strict=True):
-            value = settings.get(name)
-            if name != "DOWNLOAD_DELAY" and (settings.getpriority(name) or 0) < SETTINGS_PRIORITIES["cmdline"]:
-                value = os.environ.get(name) or value
-            if value not in (None, ""):
-                values[each.name] = checked(name, value, each.metadata["read"])
+        for own_name, each in zip(SETTING_NAMES, fields(cls), strict=True):
+            environment = os.environ if each.metadata["in_environment"] else {}
+            sources = [(own_name, source) for source in (explicit, environment, module)]
+            sources += [(each.metadata["otherwise"], source) for source in (explicit, module)]
+            for name, source in sources:
+                if source.get(name) not in (None, ""):
+                    values[each.name] = checked(name, source[name], each.metadata["read"])
+                    break
         return cls(**values)
+
+    @classmethod
+    def from_settings(cls, settings: Any) -> Self:
+        """From Scrapy's Settings."""
+        given = {name: settings[name] for name in settings if settings.getpriority(name)}
+        return cls.of(
+            given, {name: given[name] for name in given if settings.getpriority(name) >= _COMMAND_LINE_PRIORITY}
+        )
 
     @property
     def user_agent(self) -> str:
         contact = f"; +{self.contact}" if self.contact else ""
-        return f"feedspider/{__version__} (feed discovery and polling{contact})"
+        return self.own_user_agent or f"feedspider/{__version__} (feed discovery and polling{contact})"
 
     def bounds(self, tier: str) -> tuple[int, int]:
         return {"fast": self.tier_fast, "known": self.tier_known}.get(tier, self.tier_extra)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import pytest
 from hypothesis import settings
-from scrapy.settings import Settings
 
-from feedspider.store.connection import Store
+from feedspider.config import Config
+from feedspider.store.opening import open_store
 from tests.localweb.server import Web
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=150)
@@ -82,7 +82,7 @@ class Product:
 
     def store(self):
         names = ("FEEDSPIDER_DATA_DIR", "FEEDSPIDER_LINGER", "REDIS_URL", "FEEDSPIDER_PREFIX")
-        return Store(Settings({name: self.env.get(name) for name in names}))
+        return open_store(Config.of({}, {name: self.env.get(name) for name in names}))
 
     def redis_pid(self):
         return int((self.data / "redis" / "pid").read_text())

@@ -1,1 +1,1 @@
-"""Scrapy commands. Scrapy imports every one at start-up, so each imports what it needs when it runs."""
+"""The commands of `feedspider.cli`, for `scrapy`. It takes each command's name from a module here."""

@@ -1,35 +1,5 @@
-import argparse
-
-from feedspider import command
-from feedspider.errors import WrongCall
-from feedspider.output.terminal import plural, program, say
+from feedspider.cli.adapter import Adapter
 
 
-class Command(command.Command):
-    """Queue sites for the workers.
-
-    Takes site addresses and site lists; - is standard input.
-    With --group alone, it queues that group's bundled seeds and the hubs.
-    """
-
-    usage = "[FILE|URL...]"
-    takes_arguments = True
-    examples = ("seed agencies.csv --group gov", "seed --group edu")
-
-    def add_own_options(self, parser: argparse.ArgumentParser) -> None:
-        parser.add_argument(
-            "--group", metavar="NAME", help="the group that they join, besides those of their addresses"
-        )
-        command.add_column_option(parser)
-
-    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
-        from feedspider.read.lists.seeds import read_seeds, starter_hubs, starter_seeds
-        from feedspider.store.seeds import plant
-        from feedspider.web.groups import group_named
-
-        if not args and not opts.group:
-            raise WrongCall("name sites or a file of them, or a --group for its bundled seeds")
-        group = group_named(opts.group or "all")
-        seeds = read_seeds(args, group.bit, say, opts.column) if args else starter_seeds(group) + starter_hubs()
-        plant(self.store, seeds)
-        say(f"{plural(len(seeds), 'site')} queued. Next: {program()} worker --groups {group.name}")
+class Command(Adapter):
+    pass

@@ -2,90 +2,156 @@
 
 from msgspec.structs import replace
 
-from feedspider.decide.admission import Sighting
-from feedspider.decide.pages import mark_done
-from feedspider.decide.waits import CANDIDATE_TRIES, backoff
-from feedspider.model.feeds import Listing
-from feedspider.model.finds import DECLARED, OFFERED, Way
-from feedspider.web.cookies import remembered
-from feedspider.web.places import url_key
-from feedspider.web.replies import MAX_REDIRECTS, PASSING, Failure, Reply
-from feedspider.work import Ack, Job, Kind, NewJob
+from feedspider.decide import harvest, redirects
+from feedspider.decide.waits import backoff
+from feedspider.model.answers import Answer, Failed, Html, Opml, Redirect
+from feedspider.model.failures import BUSY, PASSING, Failure
+from feedspider.model.feeds import Kind, Listing, Sighting, State
+from feedspider.model.finds import DECLARED, OFFERED, Finds, Way
+from feedspider.model.jobs import NewJob, Page, Recheck, Snapshot, Verify
+from feedspider.model.outcomes import Context, Outcome, Streak
+from feedspider.model.sites import SiteState
+from feedspider.web.places import place_of
+from feedspider.web.urls import split
+
+CANDIDATE_TRIES = 6
+_NO_FEED_AT_ALL = (Failure.NOT_FEED, Failure.NOT_TEXT, Failure.PRIVATE, Failure.IGNORED)
+_WITHHELD = (Failure.BARRED, Failure.BLOCKED, Failure.TOO_LARGE)
 
 
-def next_hop(job: Job, reply: Reply) -> Job | None:
-    """The job that follows a redirect, or None if they go round or on for too long."""
-    via = [*job.via, job.url]
-    cookies = remembered(job.cookies, job.url, reply.cookies)
-    if len(via) > MAX_REDIRECTS or via.count(reply.location) > bool(cookies):
-        return None
-    moves = reply.permanent or url_key(reply.location) == url_key(job.url)
-    return replace(job, url=reply.location, via=via, cookies=cookies, address=job.address or ("" if moves else job.url))
+def as_candidate(job: Page | Verify) -> Verify:
+    """A page may turn out to be a feed."""
+    if isinstance(job, Verify):
+        return job
+    return Verify(url=job.url, route=job.route, way=Way.ANCHOR if job.found_on else Way.CRAWL, found_on=job.found_on)
 
 
-def follow(ack: Ack, reply: Reply) -> bool:
-    """Queue the redirect's target. If there is none to queue, the reply gets a failure."""
-    if hop := next_hop(ack.lease.job, reply):
-        ack.jobs.append(NewJob(hop, ack.lease.owner, rank=0))
-    else:
-        reply.failure = Failure.REDIRECTS
-    return hop is not None
+def sighting_of(job: Verify) -> Sighting:
+    url = job.lasting_url
+    aliases = tuple(dict.fromkeys(each for each in (*job.route.via, job.url) if each != url))
+    return Sighting(url, job.way, job.found_on, aliases, job.tier)
 
 
-def try_again(ack: Ack, reply: Reply, failure: Failure) -> bool:
-    """Queue another try if one is worth making."""
-    job, owner = ack.lease.job, ack.lease.owner
-    first = replace(job, url=job.via[0], via=[], cookies=(), address="") if job.via else job
-    if job.fallback and failure not in (Failure.RATE_LIMITED, Failure.UNAVAILABLE, Failure.BARRED):
-        ack.jobs.append(NewJob(replace(first, url=job.fallback, fallback=""), owner))
-        return True
-    # Some servers answer 500 to every path that they do not know.
-    long_shot = failure is Failure.SERVER and (job.guess or job.family)
-    if failure not in PASSING or long_shot or job.tries + 1 >= CANDIDATE_TRIES:
+def _is_at_home(job: Verify) -> bool:
+    return place_of(job.url).domain == place_of(job.found_on or job.url).domain
+
+
+def may_be_any_page(job: Verify) -> bool:
+    """Whether it is no surprise if the candidate is one of the site's pages."""
+    return _is_at_home(job) and job.way not in DECLARED and job.way is not Way.PLATFORM
+
+
+def is_worth_reading(job: Verify, context: Context, is_over_cap: bool) -> bool:
+    """For a candidate that has turned out to be a page."""
+    if not context.view or job.guess or is_over_cap:
         return False
-    wait = max(backoff(job.tries, failure), reply.wait)
-    ack.jobs.append(NewJob(replace(first, tries=job.tries + 1), owner, wait=wait))
-    return True
+    return _is_at_home(job) or job.way is Way.ANCHOR
 
 
-def refused(ack: Ack, failure: Failure) -> str:
-    """Note a candidate that is no working feed. Returns the state to record it in, if it is worth a record."""
-    job = ack.lease.job
-    if job.kind is Kind.PAGE:
-        mark_done(ack)
-        ack.charge = True
-        return ""
-    ack.done = ack.done or [job.url]
-    if job.limit:
-        ack.owner_tally.append(f"miss:{job.family}")
-    if job.family or job.found_by in (Way.GUESS, Way.PLATFORM):
-        if job.found_by != Way.GUESS and failure in (Failure.BARRED, Failure.BLOCKED):
-            ack.owner_tally.append("withheld" if failure is Failure.BARRED else "blocked")
-        return ""
-    if failure in (Failure.BARRED, Failure.BLOCKED, Failure.TOO_LARGE):
-        return "unverified"
-    if job.found_by == Way.HAND and ack.jobs:  # it is to be tried again
-        return "unverified"
-    if job.found_by == Way.HAND:
-        return "" if failure in (Failure.NOT_FEED, Failure.NOT_TEXT, Failure.PRIVATE) else "dead"
-    if failure in PASSING and job.found_by in OFFERED:
-        ack.owner_tally.append("failed")
-    named = job.found_by in DECLARED or job.found_by == Way.LISTING
-    return "dead" if named and failure not in (Failure.NOT_FEED, Failure.NOT_TEXT, Failure.PRIVATE) else ""
+def after_candidate(job: Verify, context: Context, got: Answer, now: int) -> Outcome:
+    """For all answers but a feed."""
+    match got:
+        case Redirect():
+            return redirects.follow(job, got, now) or _failed(job, context, Failed(Failure.REDIRECTS))
+        case Opml(finds) if job.way not in (Way.OPML, Way.HAND):
+            return Outcome(fetched=_fetched(job), jobs=harvest.candidate_jobs(job.url, context, finds))
+        case Opml():
+            return _failed(job, context, Failed(Failure.NOT_FEED))
+        case Html(finds):
+            return _was_a_page(job, context, finds, now)
+        case Failed():
+            return _failed(job, context, got)
 
 
-def accepted(ack: Ack, feed: Listing) -> None:
-    job = ack.lease.job
-    mark_done(ack)
-    if feed.works and job.limit:
-        ack.owner_facts[f"miss:{job.family}"] = ""
-    if feed.works and feed.kind != "comments" and job.found_by in OFFERED:
-        ack.owner_facts["offers"] = 1  # the site's guesses are needless now
-    if job.kind is Kind.PAGE and not ack.lease.facts.read:  # its seed is a feed
-        ack.facts["failure"] = ""
+def not_a_feed(job: Verify) -> Failed:
+    """A page where a declared feed should be is the site's way of saying "not found"."""
+    return Failed(Failure.MISSING if job.way in DECLARED else Failure.NOT_FEED)
 
 
-def sighting_of(job: Job) -> Sighting:
-    url = job.address or job.url
-    way = job.found_by or (Way.ANCHOR if job.found_on else Way.CRAWL)
-    return Sighting(url, [each for each in (*job.via, job.url) if each != url], way, job.found_on, job.tier)
+def _fetched(job: Page | Verify) -> tuple[str, str]:
+    return job.url, split(job.url)[1]
+
+
+def _was_a_page(job: Verify, context: Context, finds: Finds, now: int) -> Outcome:
+    if may_be_any_page(job) or (_is_at_home(job) and finds.listing):
+        return replace(harvest.page_read(job.url, context, finds, now), streak=Streak.LONGER if job.patience else None)
+    outcome = _failed(job, context, not_a_feed(job))
+    if finds.listing and place_of(job.found_on).site == context.owner_name:  # it keeps its listing on another domain
+        listed = harvest.candidate_jobs(job.url, context, Finds(candidates=finds.candidates))
+        return replace(outcome, jobs=[*outcome.jobs, *listed])
+    return outcome
+
+
+def _failed(job: Verify, context: Context, failed: Failed) -> Outcome:
+    failure, first = failed.failure, redirects.from_the_start(job)
+    if job.fallbacks and failure not in BUSY and failure is not Failure.BARRED:
+        return Outcome(jobs=[NewJob(replace(first, url=job.fallbacks[0], fallbacks=job.fallbacks[1:]))])
+    if _is_worth_another_try(job, failure):
+        again = NewJob(replace(first, tries=job.tries + 1), wait=max(backoff(job.tries, failure), failed.wait))
+        # What the user gave is on record meanwhile.
+        return Outcome(
+            jobs=[again], unverified=_record(job, failure, State.UNVERIFIED) if job.way is Way.HAND else None
+        )
+    state = _state_to_record(job, failure)
+    return Outcome(
+        fetched=(job.url,),
+        owner=_owner_after_refusal(job, context.owner, failure),
+        streak=Streak.LONGER if job.patience else None,
+        unverified=_record(job, failure, state) if state else None,
+    )
+
+
+def _is_worth_another_try(job: Verify, failure: Failure) -> bool:
+    if failure is Failure.SERVER and (job.guess or job.long_shot):  # some answer 500 to every path they do not know
+        return False
+    return failure in PASSING and job.tries + 1 < CANDIDATE_TRIES
+
+
+def _record(job: Verify, failure: Failure, state: State) -> Sighting:
+    return replace(sighting_of(job), failure=failure, state=state)
+
+
+def _is_surmised(job: Verify) -> bool:
+    return job.long_shot or job.way in (Way.GUESS, Way.PLATFORM)
+
+
+def _state_to_record(job: Verify, failure: Failure) -> State | None:
+    """Only what someone has said to be a feed is worth a record."""
+    if _is_surmised(job) or failure in _NO_FEED_AT_ALL:
+        return None
+    if failure in _WITHHELD:
+        return State.UNVERIFIED
+    return State.DEAD if job.way in DECLARED or job.way in (Way.LISTING, Way.HAND) else None
+
+
+def _owner_after_refusal(job: Verify, owner: SiteState, failure: Failure) -> SiteState:
+    """A refusal that leaves no record must still keep the site's outcome from being "none"."""
+    if _is_surmised(job):
+        if failure is Failure.BARRED and job.way is not Way.GUESS:
+            return replace(owner, withheld=owner.withheld + 1)
+        if failure is Failure.BLOCKED and job.way is not Way.GUESS:
+            return replace(owner, blocked=owner.blocked + 1)
+    elif failure in PASSING and job.way in OFFERED:
+        return replace(owner, failed=owner.failed + 1)
+    return owner
+
+
+def after_feed(job: Page | Verify, context: Context, feed: Listing, now: int) -> Outcome:
+    """The address serves a feed that the catalogue now has."""
+    if isinstance(job, Page):
+        site = context.site if context.site.pages_read else replace(context.site, failure=None, visited=now)
+        return Outcome(site=site, fetched=_fetched(job))
+    is_offered = feed.works and feed.kind is not Kind.COMMENTS and job.way in OFFERED
+    return Outcome(
+        fetched=_fetched(job),
+        owner=replace(context.owner, offers_feed=True) if is_offered else None,
+        streak=Streak.ENDED if feed.works and job.patience else None,
+    )
+
+
+def recheck_first(job: Page | Verify, twin: Listing) -> Outcome:
+    return Outcome(jobs=[NewJob(Recheck(url=twin.url, feed=twin.id, then=as_candidate(job)))])
+
+
+def after_recheck(job: Recheck, snapshot: Snapshot) -> Outcome:
+    return Outcome(jobs=[NewJob(replace(job.then, rechecked=(*job.then.rechecked, snapshot)))])

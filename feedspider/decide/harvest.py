@@ -1,109 +1,116 @@
 """Turn what a page or an OPML file holds into links and jobs."""
 
 from collections import Counter
-from functools import partial
 
-from feedspider.model.finds import DECLARED, OFFERED, Candidate, Finds, Link, Way
-from feedspider.read.lists.opml import outlines
-from feedspider.read.pages import scoring
-from feedspider.read.pages.hubs import read_hub
-from feedspider.read.pages.memory import AnchorMemory
-from feedspider.read.pages.page import read_page
-from feedspider.web import groups
-from feedspider.web.places import groups_of, place_of
-from feedspider.web.replies import Reply
-from feedspider.web.text import decode
-from feedspider.web.urls import normalise, split
-from feedspider.work import Ack, Job, Kind, NewJob, View
+from msgspec.structs import replace
 
-REFUSALS = 10  # after this many on a site, only candidates that it declares or lists are tried
-FAMILY_REFUSALS = 3
-_MOST = 2001  # one more than a site may have, so that the frontier sees the excess
-_RANKS = {Way.LINK_TAG: 1, Way.HEADER: 1, Way.PLATFORM: 2, Way.LISTING: 3}
+from feedspider.model.finds import DECLARED, MAX_CANDIDATES, OFFERED, Candidate, Finds, Link, Way
+from feedspider.model.jobs import NewJob, Priority, Verify
+from feedspider.model.outcomes import Context, Outcome
+from feedspider.model.views import Terms
+from feedspider.read.pages.scoring import LISTING
+from feedspider.web.places import place_of
+from feedspider.web.urls import split
+
+PATIENCE = 10  # after this many refusals on a site, only candidates that it declares or lists are tried
+FAMILY_PATIENCE = 3
+_WAY_RANKS = {Way.LINK_TAG: 1, Way.HEADER: 1, Way.PLATFORM: 2, Way.LISTING: 3}
+_OTHER_WAYS, _LONG_SHOTS = 4, 5
+_WANTED_BONUS = 200
 
 
-def read(ack: Ack, reply: Reply, memory: AnchorMemory) -> Finds:
-    lease = ack.lease
-    if lease.facts.hub:
-        return read_hub(reply, lease.facts.hub)
-    if not lease.on_behalf:
-        return read_page(reply)
-    # A listing inherits from the page that links to it, so the same anchor counts anew on a page of another group.
-    context = lease.job.site, lease.view, groups_of(reply.url)
-    return read_page(
-        reply,
-        first=not lease.facts.read,
-        worth=lease.worth,
-        unseen=partial(memory.unseen, context, reply.url),
+def page_read(url: str, context: Context, finds: Finds, now: int) -> Outcome:
+    """A page of the site has been read, whichever job fetched it."""
+    links = _links(url, finds, context.view.terms if context.view else Terms())
+    own = split(url)[0] + "/"
+    kept = [link for link in links if link.score > context.least_worth or not link.url.startswith(own)]
+    site = replace(
+        context.site,
+        visited=now,
+        pages=context.site.pages + 1,
+        pages_read=context.site.pages_read + 1,
+        dropped=context.site.dropped or finds.truncated or len(kept) < len(links),
+        stop=None,  # a run with higher caps has taken it up
+        failure=None,
+        failures_in_a_row=0,
+        untried_origins=(),
+        tried_origins=(),
+        earlier_origin="",
     )
+    return Outcome(site=site, fetched=(url, split(url)[1]), links=kept, jobs=candidate_jobs(url, context, finds))
 
 
-def read_opml(reply: Reply) -> Finds:
-    urls = (normalise(outline.feed, reply.url) for outline in outlines(decode(reply.body)) if outline.feed)
-    return Finds(candidates=[Candidate(url, Way.OPML) for url in urls if url])
+def _links(page: str, finds: Finds, terms: Terms) -> list[Link]:
+    links = [link._replace(found_on=page) if link.to_feeds else link for link in finds.links]
+    if wanted := terms.include + terms.require:  # these must not be dropped as a site's worst
+        links = [_favoured(link) if any(term in link.url.lower() for term in wanted) else link for link in links]
+    return links
 
 
-def queue_candidates(ack: Ack, finds: Finds, page: str) -> None:
-    lease, origin, site = ack.lease, split(page)[0], place_of(page).site
-    ways: dict[str, Candidate] = {}
-    for candidate in finds.candidates:  # the first way to an address is the most telling
-        ways.setdefault(candidate.url, candidate)
-    guesses = [
-        guess for guess in {guess.url: guess for guess in reversed(finds.guesses)}.values() if guess.url not in ways
-    ]
-    families = Counter(map(_family_of, ways.values()))
-    for order, candidate in enumerate([*list(ways.values())[:_MOST], *reversed(guesses)]):
-        url, way, family = candidate.url, candidate.way, _family_of(candidate)
-        job = Job(Kind.CANDIDATE, url, found_by=way, found_on=page, guess=url not in ways and lease.on_behalf)
-        if (
-            place_of(url).site == site
-            and not url.startswith(origin + "/")
-            and (origin[:5] == "https" or url[:5] != "https")
-        ):
-            # The page's own origin is known to answer, and needs no redirect and no other robots.txt.
-            job.url, job.fallback = origin + split(url)[1], url
-        job.fallback = candidate.as_written or job.fallback
-        if family and way in (Way.LISTING, Way.TEXT):
-            job.family, job.limit = family[-80:], 0 if candidate.says_feed else FAMILY_REFUSALS
-        elif family or way is Way.ANCHOR:
-            job.family, job.limit = "?" * bool(family), REFUSALS
-        rank = (10 + 1000 // families[family] if family else _RANKS.get(way, 4)) * 10_000 + order
-        # Declaring a feed that was only linked before makes it the site's own, so that is worth a job too.
-        once = f"{'declared' if way in DECLARED else 'offered' if way in OFFERED else 'linked'} {url}"
-        ack.jobs.append(NewJob(job, lease.owner, rank=rank, once=once if lease.on_behalf else ""))
+def _favoured(link: Link) -> Link:
+    return link._replace(score=min(link.score + _WANTED_BONUS, LISTING))
 
 
-def _family_of(candidate: Candidate) -> str:
-    """Those that say they are feeds are counted apart, so that their fate does not decide their look-alikes'."""
-    return f"{candidate.family} named" if candidate.says_feed else candidate.family
-
-
-def queue_links(ack: Ack, finds: Finds, page: str, view: View) -> None:
-    inherited, terms = groups_of(page) & groups.NEWS.bit, view.include + view.require
-    own, floor = split(page)[0] + "/", ack.lease.facts.floor
-    dropped = finds.truncated
-    for link in finds.links:
-        if terms and any(term in link.url.lower() for term in terms):  # or it might be dropped as one of the worst
-            link = link._replace(score=min(link.score + 200, scoring.LISTING))
-        if link.score <= floor and link.url.startswith(own):  # the frontier would only drop it
-            dropped = True
+def candidate_jobs(page: str, context: Context, finds: Finds) -> list[NewJob]:
+    named = _first_of_each(finds.candidates)
+    guesses = {} if context.owner.offers_feed else _first_of_each(finds.guesses)
+    family_sizes = Counter((each.family, each.says_feed) for each in named.values())
+    # One more than a site may have, so that the frontier sees the excess.
+    chosen = list(named.values())[: MAX_CANDIDATES + 1] + [each for url, each in guesses.items() if url not in named]
+    jobs = []
+    for position, candidate in enumerate(chosen):
+        job = _verify(candidate, page, guess=candidate.url not in named and context.view is not None)
+        if candidate.family:
+            priority = Priority(_LONG_SHOTS, -family_sizes[candidate.family, candidate.says_feed], position)
         else:
-            ack.links.append(link._replace(groups=inherited, found_on=page) if link.to_feeds else link)
-    if dropped:
-        ack.facts["dropped"] = 1
+            priority = Priority(_WAY_RANKS.get(candidate.way, _OTHER_WAYS), 0, position)
+        jobs.append(NewJob(job, priority, once=_once(candidate) if context.view else ""))
+    return jobs
 
 
-def moved_link(ack: Ack, target: str) -> Link:
-    """The link that takes the place of a page which redirects."""
-    lease = ack.lease
-    worth, mask = divmod(lease.score, groups.MASKS)
-    within = place_of(target).site == lease.job.site
-    if "#" in lease.path:
-        target += "#" + lease.path.partition("#")[2]
-    return Link(
-        target,
-        worth if within else min(worth, scoring.HOME),
-        groups=mask if within else 0,
-        found_on=lease.job.found_on,
-        forced=within,
+def _first_of_each(candidates: list[Candidate]) -> dict[str, Candidate]:
+    """The first way to an address is the most telling."""
+    by_url: dict[str, Candidate] = {}
+    for candidate in candidates:
+        by_url.setdefault(candidate.url, candidate)
+    return by_url
+
+
+def _once(candidate: Candidate) -> str:
+    """Declaring a feed that was only linked before makes it the site's own, so that is worth a job too."""
+    if candidate.way in DECLARED:
+        return f"declared {candidate.url}"
+    return f"{'offered' if candidate.way in OFFERED else 'linked'} {candidate.url}"
+
+
+def _verify(candidate: Candidate, page: str, guess: bool) -> Verify:
+    forms = dict.fromkeys(filter(None, (_at_own_origin(candidate.url, page), candidate.url, candidate.as_written)))
+    url, *fallbacks = forms
+    family, patience = _family_of(candidate)
+    return Verify(
+        url=url,
+        way=candidate.way,
+        found_on=page,
+        fallbacks=tuple(fallbacks),
+        long_shot=bool(candidate.family),
+        family=family,
+        patience=patience,
+        guess=guess,
     )
+
+
+def _at_own_origin(url: str, page: str) -> str:
+    """The page's own origin is known to answer, and needs no redirect and no other robots.txt."""
+    is_downgrade = url.startswith("https:") and page.startswith("http:")
+    if is_downgrade or place_of(url).site != place_of(page).site:
+        return url
+    return split(page)[0] + split(url)[1]
+
+
+def _family_of(candidate: Candidate) -> tuple[str, int]:
+    """The name under which its refusal is counted, and how many refusals it will bear."""
+    if candidate.family and candidate.way in (Way.LISTING, Way.TEXT):
+        return ("", 0) if candidate.says_feed else (candidate.family[-80:], FAMILY_PATIENCE)
+    if candidate.family:
+        return "long shots", PATIENCE
+    return ("anchors", PATIENCE) if candidate.way is Way.ANCHOR else ("", 0)

@@ -25,11 +25,11 @@ class Likeness(NamedTuple):
     last_entry: int
 
 
-def _bare(address: str) -> str:
+def bare(address: str) -> str:
     return _SCHEME.sub("", address).rstrip("/")
 
 
-def _key(*parts: object) -> bytes:
+def hashed(*parts: object) -> bytes:
     return xxh32_digest("\n".join(map(str, parts)).encode())
 
 
@@ -40,12 +40,12 @@ def unpack(keys: bytes) -> list[bytes]:
 def content_key(entry: Entry) -> bytes:
     """What an entry keeps from one format to another, where its id and its date often change."""
     title = _NOT_WORD.sub("", entry.title.casefold())
-    return _key(_bare(entry.url), title if title or entry.url else entry.id or entry.summary[:100])
+    return hashed(bare(entry.url), title if title or entry.url else entry.id or entry.summary[:100])
 
 
 def sketch_of(entries: Sequence[Entry], home: str = "") -> bytes:
     """A notice such as "No current alerts" has no page of its own, and says as little of a feed as no entry would."""
-    if len(entries) < 3 and all(_bare(entry.url) == _bare(home) or "/" not in _bare(entry.url) for entry in entries):
+    if len(entries) < 3 and all(bare(entry.url) == bare(home) or "/" not in bare(entry.url) for entry in entries):
         return b""
     return b"".join(map(content_key, entries[:SKETCH_ENTRIES]))
 
@@ -59,7 +59,7 @@ def are_twins(one: Likeness, other: Likeness) -> bool:
     first, second = unpack(one.sketch), unpack(other.sketch)
     size = min(len(first), len(second))
     title, other_title = plain_title(one.title), plain_title(other.title)
-    same_home = _bare(one.home) == _bare(other.home)
+    same_home = bare(one.home) == bare(other.home)
     if len(set(first) & set(second)) < min(size, 2) or not size:
         return False
     same_top = set(first[:size]) == set(second[:size])

@@ -2,9 +2,12 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from feedspider.decide.identity import unpack
 from feedspider.decide.marks import Mark, mark_of, pack_marks, short_key, unpack_marks
 from feedspider.decide.matching import match
+from feedspider.decide.unmarked import unmarked_keys
 from feedspider.model.entries import Entry
 from feedspider.model.feeds import Seen
 
@@ -36,16 +39,26 @@ def news_in(entries: list[Entry], seen: Seen, first_seen: int, last_entry: int) 
     back_again = {
         at for at, entry in enumerate(entries) if entry.published <= last_entry and short_key(fresh[at]) in departed
     }
-    known = matches.keys() | back_again
+    carried_over, unmarked = _among_unmarked(entries, seen.unmarked)
+    known = matches.keys() | back_again | carried_over
     old = known | _back_catalogue(entries, known, first_seen)
     corrected = _corrected({at: (fresh[at], remembered[was]) for at, was in matches.items()})
     oldest_first = range(len(entries) - 1, -1, -1)
     return News(
-        _remember(seen, fresh, remembered, set(matches.values())),
+        _remember(replace(seen, unmarked=unmarked), fresh, remembered, set(matches.values())),
         [entries[at] for at in oldest_first if at not in old],
         [entries[at] for at in oldest_first if at in corrected],
         overlaps=bool(known),
     )
+
+
+def _among_unmarked(entries: list[Entry], unmarked: bytes) -> tuple[set[int], bytes]:
+    """Those that a store of format 1 knew, which now get marks; and the keys that are still needed."""
+    if not unmarked:
+        return set(), b""
+    keys, known = unmarked_keys(entries), dict.fromkeys(unpack(unmarked))
+    found = {at for at, key in enumerate(keys) if key in known}
+    return found, b"".join(known.keys() - set(keys))
 
 
 def _back_catalogue(entries: list[Entry], known: set[int], first_seen: int) -> set[int]:
@@ -72,4 +85,7 @@ def _remember(seen: Seen, fresh: list[Mark], remembered: list[Mark], matched: se
     room = max(len(remembered), len(fresh), LEAST_MARKS_KEPT)
     marks = fresh + [mark for at, mark in enumerate(remembered) if at not in matched]
     departed = dict.fromkeys([*map(short_key, marks[room:]), *unpack(seen.departed)])
-    return Seen(pack_marks(marks[:room]), len(fresh), b"".join(list(departed)[: max(SHORT_KEYS_KEPT, room)]))
+    kept = list(departed)[: max(SHORT_KEYS_KEPT, room)]
+    return Seen(
+        pack_marks(marks[:room]), len(fresh), b"".join(kept), seen.unmarked if len(kept) < SHORT_KEYS_KEPT else b""
+    )

@@ -1,136 +1,164 @@
 """What follows from fetching a page of a site."""
 
-from feedspider.decide import harvest
-from feedspider.decide.waits import PAGE_TRIES, backoff
-from feedspider.model.finds import Finds, Way
-from feedspider.read.lists.seeds import Seed
+from msgspec.structs import replace
+
+from feedspider.decide import harvest, redirects
+from feedspider.decide.origins import next_origin
+from feedspider.decide.waits import backoff
+from feedspider.model.answers import Answer, Failed, Html, Opml, Redirect
+from feedspider.model.failures import NO_CONNECTION, NOT_THERE, PASSING, Failure
+from feedspider.model.finds import Finds, Link, Way
+from feedspider.model.jobs import NewJob, Page, Verify
+from feedspider.model.outcomes import Context, Fate, Outcome
+from feedspider.model.sites import SiteState
 from feedspider.read.pages.addresses import Look, look_of
-from feedspider.read.pages.scoring import START
+from feedspider.read.pages.hubs import is_hub_listing
+from feedspider.read.pages.scoring import HOME, START
 from feedspider.web.places import place_of, url_key
-from feedspider.web.replies import NO_CONNECTION, PASSING, Failure, Reply
-from feedspider.web.urls import host_of, split
-from feedspider.work import Ack, Job, Kind, NewJob, View
+from feedspider.web.urls import split
 
+PAGE_TRIES = 3
 _ABOUT_THE_SITE = PASSING | {Failure.PARKED, Failure.PRIVATE}
-_TALLIES = {Failure.BARRED: "barred", Failure.BLOCKED: "blocked", Failure.TOO_LARGE: "failed"}
 
 
-def mark_done(ack: Ack) -> None:
-    job = ack.lease.job
-    ack.done = [job.url, ack.lease.path if job.kind is Kind.PAGE else split(job.url)[1]]
+def after_page(job: Page, context: Context, got: Answer, now: int) -> Outcome:
+    site = replace(context.site, visited=now)
+    match got:
+        case Html(finds) if finds.refresh and _only_forwards(finds):
+            outcome = _redirected(job, _charged(site), Redirect(finds.refresh), now)
+        case Html(finds) | Opml(finds):
+            outcome = harvest.page_read(job.url, context, finds, now)
+        case Redirect():
+            outcome = _redirected(job, site, got, now)
+        case Failed():
+            outcome = _failed(job, site, got)
+    if site.hub_listing and is_hub_listing(split(job.url)[1], site.hub_listing):
+        return replace(outcome, for_this_round=True)
+    return outcome
 
 
-def was_read(ack: Ack, reply: Reply, finds: Finds, view: View) -> None:
-    facts = ack.lease.facts
-    mark_done(ack)
-    ack.charge = True
-    if finds.refresh and len(finds.links) < 4 and not finds.candidates and ack.lease.job.kind is Kind.PAGE:
-        return redirected(ack, finds.refresh)
-    ack.tally.append("read")
-    if facts.fails or facts.failure or facts.alternatives:
-        ack.facts |= {"fails": "", "failure": "", "alternatives": ""}
-    harvest.queue_candidates(ack, finds, reply.url)
-    harvest.queue_links(ack, finds, reply.url, view)
-    return None
+def _only_forwards(finds: Finds) -> bool:
+    return len(finds.links) < 4 and not finds.candidates
 
 
-def redirected(ack: Ack, target: str, permanent: bool = False) -> None:
-    lease, job = ack.lease, ack.lease.job
-    there, (origin, path) = place_of(target), split(job.url)
-    within = there.site == job.site
-    ack.tally.append("redirects")
-    if url_key(target) != url_key(job.url) or target == job.url:  # or the move to https or www would look already seen
-        ack.done = [lease.path]
-    if not lease.facts.hub and (look_of(target) is Look.FEED or (job.found_on and not within and not there.skipped)):
-        # As a page it would wait for its own site's turn, which may never come.
-        candidate = Job(Kind.CANDIDATE, target, found_by=Way.ANCHOR, found_on=job.found_on or job.url, via=[job.url])
-        candidate.address = "" if permanent else job.url
-        ack.jobs.append(NewJob(candidate, lease.owner))
-        ack.done = [lease.path, job.url]
-    elif within:
-        if split(target)[0] != origin:
-            ack.facts |= {"origin": split(target)[0]} | ({"alternatives": origin} if lease.facts.read else {})
-        ack.links.append(harvest.moved_link(ack, target))
-        return
-    elif not lease.facts.read and is_start(ack) and not lease.facts.hub:
-        ack.heir = Seed(target, groups=lease.facts.seeded, inherited=True)
-    elif not there.skipped:
-        ack.links.append(harvest.moved_link(ack, target))
-    if not within and not lease.facts.read and (ack.heir or path == "/"):
-        ack.facts["moved"] = target
-    _try_front_page(ack)
+def _charged(site: SiteState) -> SiteState:
+    return replace(site, pages=site.pages + 1, stop=None)
 
 
-def is_start(ack: Ack) -> bool:
-    return ack.lease.worth >= START
+def _fetched(job: Page) -> tuple[str, str]:
+    return job.url, split(job.url)[1]
 
 
-def _try_front_page(ack: Ack) -> bool:
+def _redirected(job: Page, site: SiteState, redirect: Redirect, now: int) -> Outcome:
+    site = replace(site, redirects=site.redirects + 1)
+    there = place_of(redirect.target)
+    is_within = there.site == place_of(job.url).site
+    # A page that is left to wait for another site's turn may never be read.
+    is_promised = job.found_on and not is_within and not there.skipped
+    if not site.hub_listing and (look_of(redirect.target) is Look.FEED or is_promised):
+        return _redirected_to_a_candidate(job, site, redirect, now)
+    needs_cookie = redirect.target in (job.url, *job.route.via) or job.route.cookies or redirect.cookies
+    if needs_cookie and is_within and (again := redirects.follow(job, redirect, now)):
+        return replace(again, site=_at_origin_of(redirect.target, site))
+    return _moved_within(job, site, redirect.target) if is_within else _moved_away(job, site, redirect.target)
+
+
+def _redirected_to_a_candidate(job: Page, site: SiteState, redirect: Redirect, now: int) -> Outcome:
+    route = redirects.route_after(job, redirect, now)
+    found_on = job.found_on or job.url
+    jobs = [NewJob(Verify(url=redirect.target, route=route, way=Way.ANCHOR, found_on=found_on))] if route else []
+    has_left = place_of(redirect.target).site != place_of(job.url).site
+    if has_left and not site.pages_read and split(job.url)[1] == "/":
+        site = replace(site, moved_to=redirect.target)
+    return Outcome(site=site, fetched=_fetched(job), jobs=jobs, links=_front_page(job, site))
+
+
+def _at_origin_of(target: str, site: SiteState) -> SiteState:
+    origin = split(target)[0]
+    if origin == site.origin:
+        return site
+    return replace(site, origin=origin, earlier_origin=site.origin if site.pages_read else "")
+
+
+def _moved_within(job: Page, site: SiteState, target: str) -> Outcome:
+    # After a move to https or to www, the same path must not look as if it had been fetched.
+    is_same_path = url_key(target) == url_key(job.url) and target != job.url
+    return Outcome(
+        site=_at_origin_of(target, site),
+        fetched=() if is_same_path else (split(job.url)[1],),
+        links=[Link(target, job.worth, groups=job.groups, found_on=job.found_on, forced=True)],
+    )
+
+
+def _moved_away(job: Page, site: SiteState, target: str) -> Outcome:
+    path = split(job.url)[1]
+    is_seed = not site.pages_read and job.worth >= START and not site.hub_listing
+    if not site.pages_read and (is_seed or path == "/"):
+        site = replace(site, moved_to=target)
+    links = _front_page(job, site)
+    if not is_seed and not place_of(target).skipped:
+        links.append(Link(target, min(job.worth, HOME), found_on=job.found_on))
+    return Outcome(site=site, fetched=(path,), links=links, seed_moves_to=target if is_seed else "")
+
+
+def _front_page(job: Page, site: SiteState) -> list[Link]:
     """The first link to a site is often old and deep, and its fate says little of the site's."""
-    lease = ack.lease
-    origin, path = split(lease.job.url)
-    if is_deep := not lease.facts.read and not lease.facts.hub and path != "/" and "/" not in lease.job.site:
-        ack.links.append(harvest.moved_link(ack, origin + "/")._replace(found_on=""))
-    return is_deep
+    origin, path = split(job.url)
+    if site.pages_read or site.hub_listing or path == "/" or place_of(job.url).is_tenant:
+        return []
+    return [Link(origin + "/", job.worth, groups=job.groups, forced=True)]
 
 
-def failed(ack: Ack, reply: Reply, failure: Failure) -> None:
-    facts, job = ack.lease.facts, ack.lease.job
-    no_front_page = failure is Failure.MISSING and not facts.read and split(job.url)[1] == "/"
-    if no_front_page and _try_another_origin(ack, failure):  # https is often left to a server's default site
-        ack.keep = True
-    elif facts.read and facts.alternatives and failure in NO_CONNECTION:
+def _failed(job: Page, site: SiteState, failed: Failed) -> Outcome:
+    failure = failed.failure
+    if failure in NOT_THERE and not site.pages_read and split(job.url)[1] == "/":
+        site, has_another = next_origin(site, failure)  # https is often left to a server's default site
+        if has_another:
+            return Outcome(fate=Fate.KEEP, site=site)
+    if site.earlier_origin and failure in NO_CONNECTION:
         # One page has redirected to an origin that does not work. The others are still at the old one.
-        ack.facts |= {"origin": facts.alternatives.split()[0], "alternatives": ""}
-        _give_up(ack, "failed")
-    elif failure in _ABOUT_THE_SITE:
-        _failed_for_now(ack, reply, failure)
-    else:
-        _give_up(ack, "withheld" if failure is Failure.BARRED and job.found_on else _TALLIES.get(failure))
-        ack.charge = reply.requested
-        if not facts.read:
-            ack.facts["failure"] = failure.name
-            _try_front_page(ack)
+        site = replace(site, origin=site.earlier_origin, earlier_origin="", failed=site.failed + 1)
+        return Outcome(site=site, fetched=_fetched(job))
+    return _failed_for_now(job, site, failed) if failure in _ABOUT_THE_SITE else _failed_for_good(job, site, failed)
 
 
-def _give_up(ack: Ack, tally: str | None) -> None:
-    mark_done(ack)
-    ack.tally += [tally] if tally else []
+def _failed_for_good(job: Page, site: SiteState, failed: Failed) -> Outcome:
+    match failed.failure:
+        case Failure.BARRED if job.found_on:
+            site = replace(site, withheld=site.withheld + 1)
+        case Failure.BARRED:
+            site = replace(site, barred=site.barred + 1)
+        case Failure.BLOCKED:
+            site = replace(site, blocked=site.blocked + 1)
+        case Failure.TOO_LARGE:
+            site = replace(site, failed=site.failed + 1)
+    if not site.pages_read:
+        site = replace(site, failure=failed.failure)
+    links = _front_page(job, site)
+    return Outcome(site=_charged(site) if failed.requested else site, fetched=_fetched(job), links=links)
 
 
-def _failed_for_now(ack: Ack, reply: Reply, failure: Failure) -> None:
-    lease = ack.lease
-    facts, tries = lease.facts, lease.job.tries + 1
-    retrying = "-" in (alternative[0] for alternative in facts.alternatives.split())
-    if not (retrying and facts.failure not in ("", "DNS")):  # the first telling cause, not the last
-        ack.facts["failure"] = failure.name
-    if not facts.read and failure in NO_CONNECTION and _try_another_origin(ack, failure):
-        ack.keep = True
-        return
-    if failure is Failure.SERVER and (facts.read or _try_front_page(ack)):  # one broken page
-        ack.charge = True
-    else:
-        ack.wait = max(backoff(facts.fails, failure), reply.wait)
-        ack.tally.append("fails")
-        # It is not this page's fault if the site has never answered, or no request could be made.
-        ack.keep = not facts.read or not (reply.status or failure in (Failure.TIMEOUT, Failure.BROKEN))
-    if ack.keep:
-        return
-    if tries < PAGE_TRIES:
-        ack.retry = max(lease.worth // 2, 1), tries
-    else:
-        _give_up(ack, "failed")
+def _failed_for_now(job: Page, site: SiteState, failed: Failed) -> Outcome:
+    failure = failed.failure
+    if not site.tried_origins or site.failure in (None, Failure.DNS):  # the first telling cause, not the last
+        site = replace(site, failure=failure)
+    if not site.pages_read and failure in NO_CONNECTION:
+        site, has_another = next_origin(site, failure)
+        if has_another:
+            return Outcome(fate=Fate.KEEP, site=site)
+    front_page = _front_page(job, site)
+    if failure is Failure.SERVER and (site.pages_read or front_page):  # one broken page
+        return _tried_again_later(job, _charged(site), front_page)
+    wait = max(backoff(site.failures_in_a_row, failure), failed.wait)
+    site = replace(site, failures_in_a_row=site.failures_in_a_row + 1)
+    # It is not this page's fault if the site has never answered, or if no request could be made.
+    if not site.pages_read or not (failed.status or failure in (Failure.TIMEOUT, Failure.BROKEN)):
+        return Outcome(fate=Fate.KEEP, wait=wait, site=site)
+    return replace(_tried_again_later(job, site, []), wait=wait)
 
 
-def _try_another_origin(ack: Ack, failure: Failure) -> bool:
-    """Go on to the next of https, http, www and no www. Those tried in this round have a "-" before them."""
-    current = split(ack.lease.job.url)[0]
-    others = ack.lease.facts.alternatives.split()
-    tried = [other[1:] for other in others if other[0] == "-"] + [current]
-    left = [other for other in others if other[0] != "-"]
-    if failure is Failure.DNS:
-        tried += [other for other in left if host_of(other) == host_of(current)]
-        left = [other for other in left if other not in tried]
-    origin, *rest = left + ["-" + other for other in tried] if left else tried
-    ack.facts |= {"origin": origin, "alternatives": " ".join(rest)}
-    return bool(left)
+def _tried_again_later(job: Page, site: SiteState, links: list[Link]) -> Outcome:
+    if job.tries + 1 >= PAGE_TRIES:
+        return Outcome(site=replace(site, failed=site.failed + 1), fetched=_fetched(job), links=links)
+    again = Link(job.url, max(job.worth // 2, 1), False, job.groups, job.found_on, forced=True, tries=job.tries + 1)
+    return Outcome(site=site, links=[*links, again])

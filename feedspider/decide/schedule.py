@@ -6,9 +6,10 @@ posting rate. So this estimates the rate hour by hour, and polls when that root 
 
 import math
 import struct
-from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Self
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from feedspider.model.feeds import Reason
 
 HOUR, DAY = 3600, 86400
 FIRST_WAIT = 30 * 60
@@ -20,55 +21,39 @@ MEMORY = 30 * DAY  # how slowly the hours and the weekdays are forgotten
 HOUR_PRIOR = 0.12  # entries that each hour and each weekday is given, so that none is ever thought silent
 DAY_PRIOR = 1.0
 
-REASONS = {
-    "new": "a new feed starts at 30 minutes",
-    "rhythm": "its rhythm of posting",
-    "least": "the shortest wait of its tier",
-    "most": "the longest wait of its tier",
-    "fixed": "the fixed schedule",
-    "hint": "the feed's Cache-Control or ttl",
-    "retry": "the server's Retry-After",
-    "failing": "backing off after failures",
-    "gap": "entries may have been missed between the last two polls",
-    "alias": "a new address has been found for it",
-}
-
 _PACKED = struct.Struct("<II31e")
 
 
-@dataclass
-class Rhythm:
+class Rhythm(NamedTuple):
     """Counts of a feed's entries that fade with time, by hour and by weekday in UTC."""
 
     since: int  # the start of what is known
     at: int  # the moment to which the counts have been faded
-    hours: list[float] = field(default_factory=lambda: [0.0] * 24)
-    days: list[float] = field(default_factory=lambda: [0.0] * 7)
+    hours: Sequence[float] = (0.0,) * 24
+    days: Sequence[float] = (0.0,) * 7
 
     @classmethod
-    def starting(cls, posted: list[int], now: int) -> Self:
+    def starting(cls, posted: list[int], now: int) -> "Rhythm":
         """From the dates of the entries that a feed holds when it is first seen."""
         past = [moment for moment in posted if 0 < moment <= now]
-        rhythm = cls(min(past, default=now), now)
-        rhythm.record(past, now)
-        return rhythm
+        return cls(min(past, default=now), now).with_posts(past, now)
 
     @classmethod
-    def unpack(cls, packed: bytes) -> Self:
+    def unpack(cls, packed: bytes) -> "Rhythm":
         since, at, *counts = _PACKED.unpack(packed)
         return cls(since, at, counts[:24], counts[24:])
 
     def pack(self) -> bytes:
         return _PACKED.pack(self.since, self.at, *(min(n, 60_000) for n in (*self.hours, *self.days)))
 
-    def record(self, posted: Iterable[int], now: int) -> None:
+    def with_posts(self, posted: Iterable[int], now: int) -> "Rhythm":
         fade = math.exp(-max(now - self.at, 0) / MEMORY)
-        self.hours, self.days = [n * fade for n in self.hours], [n * fade for n in self.days]
-        self.at = now
+        hours, days = [n * fade for n in self.hours], [n * fade for n in self.days]
         for moment in posted:
             weight = math.exp((moment - now) / MEMORY)
-            self.hours[moment // HOUR % 24] += weight
-            self.days[moment // DAY % 7] += weight
+            hours[moment // HOUR % 24] += weight
+            days[moment // DAY % 7] += weight
+        return Rhythm(self.since, now, hours, days)
 
     def hourly_rate(self, now: int, prior: float = 0) -> float:
         """`prior` is a number of entries to add to those counted."""
@@ -96,22 +81,22 @@ def natural_wait(rhythm: Rhythm, now: int, longest: int) -> float:
 
 def next_wait(
     rhythm: Rhythm, now: int, bounds: tuple[int, int], *, watched: int, hint: int = 0, luck: float = 0.5
-) -> tuple[int, str]:
+) -> tuple[int, Reason]:
     """Seconds to the next poll, and why. `watched` is the feed's age in the catalogue; `luck` is from 0 to 1."""
     least, most = bounds
-    wait, reason = natural_wait(rhythm, now, most * 2), "rhythm"
+    wait, reason = natural_wait(rhythm, now, most * 2), Reason.RHYTHM
     # A feed leaves the first 30 minutes gradually, so that wrong dates in its entries do little harm.
     leeway = 1 + watched / (4 * FIRST_WAIT)
     if (eased := min(max(wait, FIRST_WAIT / leeway), FIRST_WAIT * leeway)) != wait:
-        wait, reason = eased, "new"
+        wait, reason = eased, Reason.NEW
     wait *= 0.95 + 0.1 * luck
     if hint > wait:
-        wait, reason = hint, "hint"
+        wait, reason = hint, Reason.HINT
     # At a bound the jitter points inward, or feeds that were added together would stay together.
     inward = min(most - least, 0.05 * (least if wait <= least else most)) * luck
     if wait <= least:
-        return round(least + inward), "least"
-    return (round(most - inward), "most") if wait >= most else (round(wait), reason)
+        return round(least + inward), Reason.LEAST
+    return (round(most - inward), Reason.MOST) if wait >= most else (round(wait), reason)
 
 
 def backoff(failures: int, least: int, luck: float) -> int:

@@ -1,121 +1,119 @@
 """A site's outcome. "none" is said only of a site that was read to the end."""
 
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple
 
-from feedspider.model.feeds import Listing
-from feedspider.web import groups
-from feedspider.web.replies import Failure
+from msgspec.structs import replace
 
-FOUND, NONE, CAPPED, BLOCKED = "feeds found", "none", "cap reached", "blocked"
-BARRED, UNREACHABLE, GONE = "barred by robots.txt", "unreachable", "gone"
-UNFINISHED, NOT_VISITED, HUB = "unfinished", "not visited", "hub"
-NO_ADDRESS = "no address"  # a row of the user's list that could not be read
-OUTCOMES = (FOUND, NONE, CAPPED, BLOCKED, BARRED, UNREACHABLE, GONE, UNFINISHED, NOT_VISITED, HUB)
-SITE_FIELDS = ("site", "organization", "groups", "outcome", "detail", "feeds", "pages")
+from feedspider.model.failures import NOT_THERE, Failure
+from feedspider.model.feeds import Listing, State
+from feedspider.model.rows import SiteSummary, Verdict
+from feedspider.model.sites import SiteRecord, SiteState
 
 _BY_FAILURE = {
-    Failure.BLOCKED: BLOCKED,
-    Failure.RATE_LIMITED: BLOCKED,
-    Failure.BLOCKLISTED: BLOCKED,
-    Failure.BARRED: BARRED,
-    Failure.GONE: GONE,
-    Failure.PARKED: GONE,
+    Failure.BLOCKED: Verdict.BLOCKED,
+    Failure.RATE_LIMITED: Verdict.BLOCKED,
+    Failure.BLOCKLISTED: Verdict.BLOCKED,
+    Failure.IGNORED: Verdict.BLOCKED,
+    Failure.BARRED: Verdict.BARRED,
+    Failure.GONE: Verdict.GONE,
+    Failure.PARKED: Verdict.GONE,
 }
+_DEAD_ENDS = NOT_THERE | {Failure.DNS, Failure.GONE}
 
 
-class SiteRecord(NamedTuple):
-    site: str
-    facts: dict[str, str]
-    queued: int
+class Shortfall(NamedTuple):
+    """Why the look at a site is not a whole one."""
 
-    def count(self, name: str) -> int:
-        return int(self.facts.get(name, 0))
+    verdict: Verdict
+    detail: str = ""
 
 
-@dataclass
-class SiteRow:
-    site: str
-    outcome: str
-    detail: str
-    pages: int
-    feeds: list[Listing] = field(default_factory=list)  # working or not
-    moved_to: list[str] = field(default_factory=list)  # the addresses that it redirects to
-    organization: str = ""
-    groups: int = 0
-    is_seed: bool = False
-    queued: int = 0
-
-    @property
-    def listed(self) -> list[Listing]:
-        return [feed for feed in self.feeds if feed.works and feed.kind != "comments"]
-
-    def by_way_of(self, url: str, target: "SiteRow") -> "SiteRow":
-        detail = "; ".join(filter(None, (f"redirects to {target.site}", target.detail)))
-        feeds = list({feed.id: feed for feed in self.feeds + target.feeds}.values())
-        outcome = FOUND if self.outcome == FOUND else target.outcome
-        return SiteRow(self.site, outcome, detail, target.pages, feeds, [url, *target.moved_to])
-
-    def fields(self) -> dict[str, Any]:
-        values = self.site, self.organization, groups.names(self.groups), self.outcome, self.detail
-        return dict(zip(SITE_FIELDS, (*values, len(self.listed), self.pages), strict=True))
+def summary_of(
+    record: SiteRecord, subdomains: Sequence[SiteRecord], feeds: Sequence[Listing], more_subdomains: bool = False
+) -> SiteSummary:
+    pages = sum(each.state.pages for each in (record, *subdomains))
+    summary = SiteSummary(record.site, Verdict.HUB, "", pages, tuple(feeds), links_queued=record.links_queued)
+    if record.state.hub_listing:
+        return summary
+    short = _shortfall(record) or _shortfall_below(subdomains)
+    if not short and more_subdomains:
+        short = Shortfall(Verdict.CAPPED, "it has more subdomains than are kept")
+    outcome, detail = _with_feeds(short) if summary.listed else _without_feeds(short, feeds)
+    return replace(summary, outcome=outcome, detail=detail)
 
 
-def _shortfall(record: SiteRecord) -> tuple[str, str] | None:
-    """Why the look at one site is not a whole one."""
-    facts, pages = record.facts, record.count("pages")
-    failure = Failure[facts["failure"]] if "failure" in facts else None
-    if failure and not record.count("read"):
-        return _BY_FAILURE.get(failure, UNREACHABLE), failure.value
-    if record.queued and ("parked" in facts or "capped" in facts):
-        return CAPPED, f"pages read: {pages}; links left: {record.queued}"
-    if not record.count("read"):
-        return (
-            (UNREACHABLE, Failure.REDIRECTS.value) if "redirects" in facts and not record.queued else (NOT_VISITED, "")
-        )
-    if record.queued or any(name.startswith("q:") for name in facts):
-        return UNFINISHED, f"to be tried again: {failure.value}" if failure else "work is still queued"
-    if "aside" in facts:
-        return UNFINISHED, "some of its work was set aside"
-    if "dropped" in facts:
-        return CAPPED, "it has more links or candidates than are followed"
-    if "withheld" in facts:
-        return BARRED, "it bars an address that may lead to feeds"
-    if "blocked" in facts:
-        return BLOCKED, f"requests refused: {facts['blocked']}"
-    if "failed" in facts:
-        return UNREACHABLE, f"requests that kept failing: {facts['failed']}"
-    if record.count("barred") > record.count("read"):
-        return BARRED, f"links barred: {facts['barred']}"
+def by_way_of(moved: SiteSummary, url: str, target: SiteSummary) -> SiteSummary:
+    """A site that redirects stands for the one that it leads to."""
+    return replace(
+        moved,
+        outcome=Verdict.FOUND if moved.outcome is Verdict.FOUND else target.outcome,
+        detail="; ".join(filter(None, (f"redirects to {target.site}", target.detail))),
+        pages=target.pages,
+        feeds=tuple({feed.id: feed for feed in moved.feeds + target.feeds}.values()),
+        moved_to=(url, *target.moved_to),
+    )
+
+
+def _with_feeds(short: Shortfall | None) -> tuple[Verdict, str]:
+    if not short or short.verdict is Verdict.NOT_VISITED:
+        return Verdict.FOUND, ""
+    return Verdict.FOUND, f"there may be more ({short.verdict}: {short.detail})"
+
+
+def _without_feeds(short: Shortfall | None, feeds: Sequence[Listing]) -> tuple[Verdict, str]:
+    unverified = [(feed.failure, feed.url) for feed in feeds if feed.state is State.UNVERIFIED and feed.failure]
+    if short and short.verdict is Verdict.CAPPED and not unverified:
+        return short.verdict, f"no sign of a working feed so far; {short.detail}"
+    if short:
+        return short
+    if unverified:
+        failure, url = min(unverified)
+        return _verdict_of(failure), f"it names a feed that could not be verified ({failure}): {url}"
+    return Verdict.NONE, "it names only feeds that are dead, removed or for comments" if feeds else ""
+
+
+def _verdict_of(failure: Failure) -> Verdict:
+    return _BY_FAILURE.get(failure, Verdict.UNREACHABLE)
+
+
+def _shortfall(record: SiteRecord) -> Shortfall | None:
+    site = record.state
+    if site.failure and not site.pages_read:
+        return Shortfall(_verdict_of(site.failure), str(site.failure))
+    if record.links_queued and site.stop:
+        return Shortfall(Verdict.CAPPED, f"pages read: {site.pages}; links left: {record.links_queued}")
+    if not site.pages_read:
+        went_round = site.redirects and not record.links_queued and not record.has_jobs
+        return Shortfall(Verdict.UNREACHABLE, str(Failure.REDIRECTS)) if went_round else Shortfall(Verdict.NOT_VISITED)
+    if record.links_queued or record.has_jobs:
+        detail = f"to be tried again: {site.failure}" if site.failure else "work is still queued"
+        return Shortfall(Verdict.UNFINISHED, detail)
+    return _missed_on_the_way(site)
+
+
+def _missed_on_the_way(site: SiteState) -> Shortfall | None:
+    if site.set_aside:
+        return Shortfall(Verdict.UNFINISHED, "some of its work was set aside")
+    if site.dropped:
+        return Shortfall(Verdict.CAPPED, "it has more links or candidates than are followed")
+    if site.withheld:
+        return Shortfall(Verdict.BARRED, "it bars an address that may lead to feeds")
+    if site.blocked:
+        return Shortfall(Verdict.BLOCKED, f"requests refused: {site.blocked}")
+    if site.failed:
+        return Shortfall(Verdict.UNREACHABLE, f"requests that kept failing: {site.failed}")
+    if site.barred > site.pages_read:
+        return Shortfall(Verdict.BARRED, f"links barred: {site.barred}")
     return None
 
 
-def outcome_of(
-    record: SiteRecord, subdomains: list[SiteRecord], feeds: list[Listing], more_subdomains: bool
-) -> SiteRow:
-    row = SiteRow(record.site, NONE, "", sum(each.count("pages") for each in (record, *subdomains)), feeds)
-    if "hub" in record.facts:
-        row.outcome = HUB
-        return row
-    short = _shortfall(record)
-    for other in sorted(subdomains, key=lambda each: each.site):
+def _shortfall_below(subdomains: Sequence[SiteRecord]) -> Shortfall | None:
+    for record in sorted(subdomains, key=lambda each: each.site):
+        site = record.state
         # A subdomain that no longer exists, or only redirects, hides nothing.
-        dead_end = other.facts.get("failure") in ("DNS", "MISSING", "GONE") or "moved" in other.facts
-        if not short and not (dead_end and not other.count("read")) and (theirs := _shortfall(other)):
-            short = UNFINISHED if theirs[0] == NOT_VISITED else theirs[0], f"{other.site}: {theirs[1] or theirs[0]}"
-    if not short and more_subdomains:
-        short = CAPPED, "it has more subdomains than are kept"
-    unverified = min(((feed.note, feed.url) for feed in feeds if feed.state == "unverified"), default=None)
-    if row.listed:
-        row.outcome = FOUND
-        row.detail = "" if not short or short[0] == NOT_VISITED else f"there may be more ({short[0]}: {short[1]})"
-    elif short:
-        row.outcome, row.detail = short
-        if row.outcome == CAPPED and not unverified:
-            row.detail = f"no sign of a working feed so far; {row.detail}"
-    elif unverified:
-        row.outcome = _BY_FAILURE.get(Failure(unverified[0]), UNREACHABLE)
-        row.detail = "it names a feed that could not be verified ({}): {}".format(*unverified)
-    elif feeds:
-        row.detail = "it names only feeds that are dead, removed or for comments"
-    return row
+        is_dead_end = not site.pages_read and (site.failure in _DEAD_ENDS or site.moved_to)
+        if not is_dead_end and (short := _shortfall(record)):
+            verdict = Verdict.UNFINISHED if short.verdict is Verdict.NOT_VISITED else short.verdict
+            return Shortfall(verdict, f"{record.site}: {short.detail or short.verdict}")
+    return None

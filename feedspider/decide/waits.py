@@ -1,16 +1,17 @@
-"""How long to wait after a failure that may pass."""
+"""How long to wait: after a failure that may pass, and between requests."""
 
-from feedspider.web.replies import TLS_FAILURES, Failure, Reply
-from feedspider.work import Ack, Kind
+from feedspider.model.failures import TLS_FAILURES, Failure
+from feedspider.model.jobs import Job, LinkCheck, Poll
+from feedspider.model.outcomes import Context, Pace
+from feedspider.model.replies import Reply
+from feedspider.web.places import place_of
 
 WAITS = (2, 10, 300, 1800, 3 * 3600, 86400, 7 * 86400)
-PAGE_TRIES = 3
-CANDIDATE_TRIES = 6
 _LONGEST_UNASKED_HOLD = 600
 
 # These seldom pass within seconds, and a crawl should not wait for every dead name that it meets.
-_FIRST_STEP = dict.fromkeys(TLS_FAILURES, 3) | {
-    Failure.DNS: 3,
+_FIRST_STEP = {
+    **dict.fromkeys((Failure.DNS, *TLS_FAILURES), 3),
     Failure.TIMEOUT: 1,
     Failure.PRIVATE: 5,
     Failure.PARKED: 5,
@@ -21,20 +22,26 @@ def backoff(earlier_tries: int, failure: Failure) -> int:
     return WAITS[min(earlier_tries + _FIRST_STEP.get(failure, 0), len(WAITS) - 1)]
 
 
-def pace(ack: Ack, reply: Reply, delay: float) -> None:
-    """Set how long the lane rests after this job."""
+def pace_after(job: Job, context: Context, reply: Reply, delay: float, crawl_delay: float = 0) -> Pace:
     if not reply.requested:
-        ack.slow = 0
-        return
-    ack.rest, lease = delay, ack.lease
-    # A poll's 503 is about that feed; its host's other feeds go on.
-    about_the_host = lease.on_behalf or (lease.job.kind is Kind.HEAD and reply.wait)
-    if reply.failure is Failure.RATE_LIMITED or (reply.failure is Failure.UNAVAILABLE and about_the_host):
-        failures = (
-            lease.feed.polling.failures + 1 if lease.job.kind is Kind.POLL and lease.feed and lease.feed.polling else 0
-        )
-        unasked = min(backoff(max(lease.job.tries, lease.facts.fails, failures), reply.failure), _LONGEST_UNASKED_HOLD)
-        if reply.failure is Failure.UNAVAILABLE and "#" in lease.lane:
-            ack.slow = max(ack.slow, reply.wait or unasked)  # one blog's trouble is not the platform's
-        else:
-            ack.hold = reply.wait or unasked
+        return Pace()
+    slow = crawl_delay if crawl_delay > delay else 0
+    if not reply.failure or not _asks_for_a_pause(job, context, reply):
+        return Pace(rest=delay, slow=slow)
+    pause = reply.wait or min(backoff(_earlier_failures(job, context), reply.failure), _LONGEST_UNASKED_HOLD)
+    if reply.failure is Failure.UNAVAILABLE and place_of(job.url).platform:
+        return Pace(rest=delay, slow=max(slow, pause))  # one blog's trouble is not the platform's
+    return Pace(rest=delay, hold=pause, slow=slow)
+
+
+def _asks_for_a_pause(job: Job, context: Context, reply: Reply) -> bool:
+    """A poll's 503 is about that feed, and its host's other feeds go on."""
+    if reply.failure is Failure.UNAVAILABLE:
+        return context.view is not None or (isinstance(job, LinkCheck) and reply.wait > 0)
+    return reply.failure is Failure.RATE_LIMITED
+
+
+def _earlier_failures(job: Job, context: Context) -> int:
+    if isinstance(job, Poll) and context.feed:
+        return context.feed.failures + 1
+    return max(job.tries, context.site.failures_in_a_row)

@@ -1,1 +1,1 @@
-"""The scheduler and the downloader that every spider runs on."""
+"""What every spider runs on: the scheduler, the downloader, and the steps from an answer to its outcome."""

@@ -1,39 +1,39 @@
 """Scrapy's downloader without its slots and delays: the frontier's gate does that job, for all workers at once."""
 
+import asyncio
+import time
+
+from cachetools import TTLCache
+from msgspec.structs import replace
 from scrapy import Request, signals
+from scrapy.core.downloader.handlers import DownloadHandlers
 from scrapy.core.downloader.middleware import DownloaderMiddlewareManager
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.utils.defer import deferred_from_coro
+from scrapy.utils.httpobj import urlparse_cached
 from twisted.internet.defer import Deferred
 
-from feedspider.engine.messages import LeasedRequest
+from feedspider.engine.handler import REPLY, curl_of
 from feedspider.engine.run import run_of
-from feedspider.net.curl import Curl
+from feedspider.engine.tally import groups_served
+from feedspider.engine.turns import Turn, turn_of
+from feedspider.model.failures import NO_CONNECTION, OUR_NETWORK, Failure
+from feedspider.model.replies import Reply
 from feedspider.net.network import Network
 from feedspider.store.activity import Activity
-from feedspider.web.cookies import header_for
-from feedspider.web.replies import ACCEPT_FEED, ACCEPT_PAGE, NO_CONNECTION, PROXY_FAULTS, Failure
-from feedspider.work import Kind
 
 _OFFLINE_WAIT = 3
 
 
-def _headers(request: LeasedRequest) -> dict[str, str]:
-    headers = {"Accept": ACCEPT_PAGE if request.job.kind in (Kind.PAGE, Kind.HEAD) else ACCEPT_FEED}
-    cookies = header_for(request.job.cookies, request.target)
-    return headers | {"Cookie": cookies} if cookies else headers
-
-
-class CurlDownloader:
+class GatedDownloader:
     def __init__(self, crawler: Crawler) -> None:
-        self._run = run = run_of(crawler)
-        self._curl = Curl(run.config)
-        self._network = run.network = Network(self._curl.can_connect, Activity(run.store).answering())
+        self._crawler, self._run, self._curl = crawler, run_of(crawler), curl_of(crawler)
+        self._network = self._run.network = Network(self._curl.can_connect, Activity(self._run.store).answering())
+        self._next_start: TTLCache[str, float] = TTLCache(10_000, 3600)  # by host
         self.active: set[Request] = set()
-        self.proxy_fault: Failure | None = None  # if that is why the network was last found down
+        self.handlers = DownloadHandlers(crawler)
         self.middleware = DownloaderMiddlewareManager.from_crawler(crawler)
-        crawler.signals.connect(self._curl.close, signals.engine_stopped)
 
     def fetch(self, request: Request) -> "Deferred[Response | Request]":
         self.active.add(request)
@@ -41,26 +41,53 @@ class CurlDownloader:
 
     async def _through_middleware(self, request: Request) -> Response | Request:
         try:
-            return await self.middleware.download_async(self._download, request)
+            result = await self.middleware.download_async(self._download, request)
         finally:
             self.active.discard(request)
+        if isinstance(result, Request) and turn_of(request) and not turn_of(result):
+            # A middleware has put a new request in the job's place, and the job must still come to an end.
+            return result.replace(meta=request.meta | result.meta, callback=request.callback, errback=request.errback)
+        return result
 
     async def _download(self, request: Request) -> Response:
-        assert isinstance(request, LeasedRequest)
-        url = request.target
-        reply = await self._curl.fetch(url, request.verb, request.conditions | _headers(request), request.cut)
+        turn = turn_of(request)
+        if not turn or turn.sent:
+            await self._wait_for_a_gap(request, turn)
+        request.meta.pop(REPLY, None)
+        try:
+            response = await self.handlers.download_request_async(request)
+        finally:
+            if turn:
+                await self._note_answer(request, turn)
+        self._crawler.signals.send_catch_log(
+            signals.response_downloaded, response=response, request=request, spider=self._crawler.spider
+        )
+        return response
+
+    async def _wait_for_a_gap(self, request: Request, turn: Turn | None) -> None:
+        """The gate knows nothing of a user's own requests, so this process paces them."""
+        now, delay, host = time.monotonic(), self._run.config.delay, urlparse_cached(request).netloc
+        start = now + delay if turn else max(self._next_start.get(host, now), now)
+        self._next_start[host] = start + delay
+        await asyncio.sleep(start - now)
+
+    async def _note_answer(self, request: Request, turn: Turn) -> None:
+        reply = request.meta.get(REPLY) or Reply(request.url, requested=True)  # another handler leaves none
         if reply.status:
-            self._network.answered(url, request.lease.lane)
-        elif reply.failure in NO_CONNECTION and not self._curl.proxy_for(url) and await self._network.is_down(url):
-            reply.failure = Failure.OFFLINE
-        if reply.failure is Failure.OFFLINE or reply.failure in PROXY_FAULTS:
-            self._network.went_down()
-            self.proxy_fault = reply.failure if reply.failure in PROXY_FAULTS else None
-            reply.wait = _OFFLINE_WAIT
-        elif reply.failure is Failure.CROWDED:
-            reply.wait = _OFFLINE_WAIT
-        self._run.count_request(request.lease, reply)
-        return request.answer(reply)
+            self._network.answered(reply.url, turn.lease.ticket.lane)
+        elif (
+            reply.failure in NO_CONNECTION and not self._is_proxied(request) and await self._network.is_down(reply.url)
+        ):
+            reply = replace(reply, failure=Failure.OFFLINE)
+        if reply.failure in OUR_NETWORK:
+            self._network.went_down(reply.failure)
+        if reply.failure in OUR_NETWORK or reply.failure is Failure.CROWDED:
+            reply = replace(reply, wait=_OFFLINE_WAIT)
+        turn.sent = reply
+        self._run.tally.count_request(turn.lease, groups_served(turn.lease, self._run.store.groups.now), reply)
+
+    def _is_proxied(self, request: Request) -> bool:
+        return bool(request.meta.get("proxy", self._curl.proxy_for(request.url)))
 
     def needs_backout(self) -> bool:
         return False  # the scheduler leases no more than a batch

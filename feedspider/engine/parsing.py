@@ -4,8 +4,9 @@ import asyncio
 from concurrent.futures import ThreadPoolExecutor
 
 from feedspider.model.entries import ParsedFeed
+from feedspider.model.failures import Failure
+from feedspider.model.replies import Reply
 from feedspider.read.feeds.parse import parse_feed
-from feedspider.web.replies import Failure, Reply
 
 _INLINE_BYTES, _INLINE_TAGS = 300_000, 4000
 _thread = ThreadPoolExecutor(1)  # one at a time, since a large feed takes many times its size in memory

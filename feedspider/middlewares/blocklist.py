@@ -3,27 +3,39 @@
 import logging
 import time
 from pathlib import Path
+from typing import Self
 
-from feedspider.engine.messages import LeasedRequest, LeasedResponse
-from feedspider.engine.run import Component, Run
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from feedspider.config import Config
+from feedspider.engine.turns import Declined
 from feedspider.errors import WrongCall
-from feedspider.output.terminal import say
-from feedspider.read.lists.reading import Purpose, is_file, read_arguments
+from feedspider.model.failures import Failure
+from feedspider.read.lists.arguments import is_file
+from feedspider.read.lists.columns import Purpose
+from feedspider.read.lists.reading import read_arguments
+from feedspider.terminal import say
 from feedspider.web.places import place_of
-from feedspider.web.replies import Failure
+from feedspider.web.urls import absolute
 
 logger = logging.getLogger(__name__)
 
 _LOOK_AGAIN_SECONDS = 3600  # so that work goes on by itself if the site is taken off the list
 
 
-class BlocklistMiddleware(Component):
-    def __init__(self, run: Run) -> None:
-        super().__init__(run)
-        entries = run.config.blocklist
+class BlocklistMiddleware:
+    def __init__(self, entries: tuple[str, ...]) -> None:
         self._entries, self._files = entries, [Path(entry).expanduser() for entry in entries if is_file(entry)]
         self._checked, self._versions = time.monotonic(), self._file_versions()
         self._sites = self._read()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not (entries := Config.from_settings(crawler.settings).blocklist):
+            raise NotConfigured
+        return cls(entries)
 
     def _file_versions(self) -> list[object]:
         return [path.exists() and (path.stat().st_mtime_ns, path.stat().st_size) for path in self._files]
@@ -41,13 +53,12 @@ class BlocklistMiddleware(Component):
             except WrongCall as error:
                 logger.warning("The blocklist stays as it was: %s", error)
 
-    def process_request(self, request: LeasedRequest) -> LeasedResponse | None:
+    def process_request(self, request: Request) -> None:
         if self._files and time.monotonic() - self._checked > 1:
             self._refresh()
-        if not self._sites:
-            return None
-        site = request.job.site
-        labels = site.partition("/")[0].partition(":")[0].split(".")
-        if self._sites.isdisjoint([site, *(".".join(labels[at:]) for at in range(len(labels)))]):
-            return None
-        return request.decline(Failure.BLOCKLISTED, _LOOK_AGAIN_SECONDS)
+        if not (url := absolute(request.url)):
+            return
+        place = place_of(url)
+        labels = place.host.split(".")
+        if not self._sites.isdisjoint([place.site, *(".".join(labels[at:]) for at in range(len(labels)))]):
+            raise Declined(Failure.BLOCKLISTED, _LOOK_AGAIN_SECONDS)

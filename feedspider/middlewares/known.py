@@ -2,25 +2,27 @@
 
 import time
 
-from feedspider.engine.messages import LeasedRequest, LeasedResponse
-from feedspider.model.finds import Way
-from feedspider.web.places import url_key
-from feedspider.web.replies import Failure
-from feedspider.work import Kind
+from scrapy import Request
+from scrapy.exceptions import IgnoreRequest
+
+from feedspider.actions.admit import note_sighting
+from feedspider.decide.before import is_known
+from feedspider.decide.candidates import after_feed, sighting_of
+from feedspider.engine.run import Component
+from feedspider.engine.turns import turn_of
+from feedspider.model.jobs import Verify
 
 
-class KnownFeedMiddleware:
-    def process_request(self, request: LeasedRequest) -> LeasedResponse | None:
-        job, feed = request.job, request.lease.feed
-        if job.kind is Kind.POLL:
-            is_due = job.url and feed and feed.polling and feed.polling.not_before <= time.time()
-            return None if is_due else request.decline(Failure.KNOWN)
-        if job.kind is not Kind.CANDIDATE:
-            return None
-        if request.lease.done:
-            return request.decline(Failure.KNOWN if feed else Failure.MISSING)
-        if not feed or not (feed.works or (feed.state == "removed" and job.found_by != Way.HAND)):
-            return None
-        # https is preferred, but only once it is seen to work.
-        is_upgrade = job.url[:5] == "https" and feed.url[:5] != "https" and url_key(job.url) == url_key(feed.url)
-        return None if is_upgrade and feed.works else request.decline(Failure.KNOWN)
+class KnownFeedMiddleware(Component):
+    async def process_request(self, request: Request) -> None:
+        turn, run = turn_of(request), self._run
+        if (
+            not turn
+            or not isinstance(turn.job, Verify)
+            or not turn.context.feed
+            or not is_known(turn.job, turn.context)
+        ):
+            return
+        if feed := await run.patiently(note_sighting, run.store, turn.context.feed.id, sighting_of(turn.job)):
+            run.finish(turn, after_feed(turn.job, turn.context, feed, int(time.time())))
+            raise IgnoreRequest("the catalogue has this feed")

@@ -1,23 +1,51 @@
-"""A feed as the catalogue keeps it. Records are stored as arrays: add fields only at the end, with a default."""
+"""A feed as the catalogue keeps it. Records are stored as arrays, so any change to their fields is a new format."""
 
 import base64
-import time
-from typing import Any
+from enum import StrEnum
 
 from msgspec import Struct
 from xxhash import xxh3_64_digest
 
-from feedspider.web import groups
+from feedspider.model.failures import Failure
+from feedspider.model.finds import Way
 
 STALE_AFTER = 365 * 86400
 TIERS = ("fast", "known", "extra")
-KINDS = ("posts", "comments", "podcast", "events")
-WORKING = ("active", "stale", "undated", "empty")
-STATUSES = (*WORKING, "dead", "retired", "unverified", "removed")
-FIELDS = (
-    *("id", "url", "title", "site_url", "groups", "organization", "language", "format", "status", "kind", "tier"),
-    *("aliases", "found_on", "found_by", "first_seen", "last_entry", "titled", "description", "entries_per_month"),
-)
+
+
+class Kind(StrEnum):
+    POSTS = "posts"
+    COMMENTS = "comments"
+    PODCAST = "podcast"
+    EVENTS = "events"
+
+
+class State(StrEnum):
+    ACTIVE = "active"
+    EMPTY = "empty"
+    DEAD = "dead"
+    RETIRED = "retired"
+    UNVERIFIED = "unverified"
+    REMOVED = "removed"
+
+
+# What users see. An active feed is stale or undated by its `last_entry`.
+STATUSES = (State.ACTIVE, "stale", "undated", *list(State)[1:])
+
+
+class Reason(StrEnum):
+    """Why the next poll is when it is."""
+
+    NEW = "new"
+    RHYTHM = "rhythm"
+    LEAST = "least"
+    MOST = "most"
+    FIXED = "fixed"
+    HINT = "hint"
+    RETRY = "retry"
+    FAILING = "failing"
+    GAP = "gap"
+    ALIAS = "alias"
 
 
 class Seen(Struct, array_like=True, frozen=True):
@@ -26,13 +54,14 @@ class Seen(Struct, array_like=True, frozen=True):
     marks: bytes = b""
     held: int = 0  # so many of the marks are of entries that it holds now
     departed: bytes = b""  # short keys
+    unmarked: bytes = b""  # the keys that a store of format 1 had
 
 
-class Polling(Struct, array_like=True):
+class Polling(Struct, array_like=True, frozen=True, kw_only=True):
     """What the poller remembers of a feed that has been verified."""
 
     due: int = 0
-    reason: str = ""  # why then; a key of schedule.REASONS
+    reason: Reason = Reason.NEW
     etag: str = ""
     modified: str = ""
     digest: int = 0  # of the body
@@ -43,7 +72,6 @@ class Polling(Struct, array_like=True):
     rhythm: bytes = b""
     history: bytes = b""
     ttl: int = 0
-    failures: int = 0
     failing_since: int = 0
     not_before: int = 0  # from Retry-After
     moving_to: str = ""
@@ -51,41 +79,47 @@ class Polling(Struct, array_like=True):
     ignored_etags: int = 0
 
 
-class Listing(Struct, array_like=True):
+class Listing(Struct, array_like=True, frozen=True):
     """A record without its polling state, which is most of its size."""
 
     id: str
     url: str
     title: str = ""
     site_url: str = ""
-    groups: int = 0
+    groups: tuple[str, ...] = ()
     organization: str = ""
     language: str = ""
     format: str = ""
-    state: str = "active"  # one of STATUSES, but never "stale" or "undated": those follow from `last_entry`
-    kind: str = "posts"
+    state: State = State.ACTIVE
+    kind: Kind = Kind.POSTS
     chosen_tier: str = ""
-    aliases: list[str] = []
+    aliases: tuple[str, ...] = ()
     found_on: str = ""
-    found_by: str = ""
+    found_by: Way | None = None
     first_seen: int = 0
     last_entry: int = 0
     titled: bool = True
     declared: bool = False  # a link tag names it, however it was found first
     by_hand: bool = False
-    sites: list[str] = []  # those it is credited to
-    note: str = ""  # why it does not work
+    sites: tuple[str, ...] = ()  # those it is credited to
+    failure: Failure | None = None  # why it does not work, or why its last poll failed
+    failures: int = 0  # polls in a row
     description: str = ""
     categories: tuple[str, ...] = ()  # its own, and its entries' commonest
     entries_per_month: float | None = None
 
     @property
     def works(self) -> bool:
-        return self.state in WORKING
+        return self.state is State.ACTIVE or self.state is State.EMPTY
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether lists have it unless they are asked otherwise."""
+        return self.works and self.kind is not Kind.COMMENTS
 
     def status(self, now: float) -> str:
-        if self.state != "active":
-            return self.state
+        if self.state is not State.ACTIVE:
+            return self.state.value
         if not self.last_entry:
             return "undated"
         return "stale" if self.last_entry < now - STALE_AFTER else "active"
@@ -93,48 +127,44 @@ class Listing(Struct, array_like=True):
     @property
     def tier(self) -> str:
         """Empty for a feed that is not polled."""
-        if not self.format or self.state in ("retired", "removed"):
+        if not self.format or self.state in (State.RETIRED, State.REMOVED):
             return ""
         if self.chosen_tier or self.by_hand:
             return self.chosen_tier or "known"
-        # Official warnings often come with no titles to speak of.
-        if not self.groups & (groups.GOV.bit | groups.MIL.bit) and (self.kind == "comments" or not self.titled):
-            return "known" if self.organization and self.kind != "comments" else ""
-        return "known" if self.organization else "extra"
-
-    def fields(self, now: float) -> dict[str, Any]:
-        """The feed as users get it."""
-        return {
-            "id": self.id,
-            "url": self.url,
-            "title": self.title,
-            "site_url": self.site_url,
-            "groups": groups.names(self.groups),
-            "organization": self.organization,
-            "language": self.language,
-            "format": self.format,
-            "status": self.status(now),
-            "kind": self.kind,
-            "tier": self.tier,
-            "aliases": self.aliases,
-            "found_on": self.found_on,
-            "found_by": self.found_by,
-            "first_seen": iso(self.first_seen),
-            "last_entry": iso(self.last_entry),
-            "titled": self.titled,
-            "description": self.description,
-            "entries_per_month": self.entries_per_month,
-        }
+        # Official warnings often come with no titles to speak of, and may look like comments.
+        is_official = "gov" in self.groups or "mil" in self.groups
+        if self.kind is Kind.COMMENTS and not is_official:
+            return ""
+        if self.organization:
+            return "known"
+        return "extra" if self.titled or is_official else ""
 
 
-class Feed(Listing, array_like=True):
+class Feed(Listing, array_like=True, frozen=True):
     polling: Polling | None = None
+
+
+class Sighting(Struct, frozen=True):
+    """Where and how a feed's address was met."""
+
+    url: str  # the address to list: the last one before any temporary redirect
+    found_by: Way | None = None
+    found_on: str = ""
+    aliases: tuple[str, ...] = ()  # the others that the redirects passed through
+    tier: str = ""
+    # If it could not be verified: why, and what to record it as.
+    failure: Failure | None = None
+    state: State = State.UNVERIFIED
+
+
+class Change(Struct, frozen=True):
+    """A record to write, if what it was decided from is still as it was read."""
+
+    feed: Feed
+    deleted: tuple[Feed, ...] = ()
+    polled: bool = False  # it goes back in the schedule, even if its time there is the same
 
 
 def feed_id(url_key: str) -> str:
     """Starts with a letter, so that no spreadsheet takes it for a number."""
     return "f" + base64.b32encode(xxh3_64_digest(url_key.encode())).decode().lower()[:12]
-
-
-def iso(moment: float) -> str | None:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment)) if moment else None

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+MAX_CANDIDATES = 2000  # of a site
+
 
 class Way(StrEnum):
     """How a feed was found: its `found_by`."""
@@ -44,9 +46,10 @@ class Link(NamedTuple):
     url: str
     score: int
     to_feeds: bool = False  # it promises a feed or a listing of feeds
-    groups: int = 0  # those it has from the page that links to it
+    groups: frozenset[str] = frozenset()  # besides those of its address
     found_on: str = ""
     forced: bool = False  # stored whatever the limits say
+    tries: int = 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,8 +6,8 @@ from typing import Any
 
 import pycurl
 
+from feedspider.model.failures import Failure
 from feedspider.net.transfer import Order, Transfer
-from feedspider.web.replies import Failure
 
 
 class Remedy(Enum):

@@ -13,6 +13,8 @@ import pycurl
 from cachetools import TTLCache
 
 from feedspider.config import Config
+from feedspider.model.failures import POSTPONED, Failure
+from feedspider.model.replies import ACCEPT_PAGE, Reply
 from feedspider.net import causes, handles, lenient
 from feedspider.net.causes import Remedy
 from feedspider.net.guard import Guard
@@ -21,7 +23,7 @@ from feedspider.net.headers import TOKEN, request_line, request_lines
 from feedspider.net.issuers import MAX_BYTES, Issuers
 from feedspider.net.transfer import Order, Transfer
 from feedspider.net.unpacking import ACCEPT_ENCODING
-from feedspider.web.replies import ACCEPT_PAGE, POSTPONED, Failure, Reply, judge
+from feedspider.read.meaning import judged
 from feedspider.web.urls import host_of
 
 _NO_QUIRKS = Quirks()
@@ -227,6 +229,5 @@ def _reply_from(transfer: Transfer, failure: Failure | None) -> Reply:
     reply = Reply(
         order.url, transfer.status, fields, b"".join(transfer.chunks), failure, requested=True, cookies=cookies
     )
-    if not failure or reply.status >= 300:  # of a redirect or an error, the body does not matter
-        reply.failure, reply.location, reply.wait = judge(reply, time.time())
-    return reply
+    # Of a redirect or an error, the body does not matter.
+    return judged(reply, time.time()) if not failure or reply.status >= 300 else reply

@@ -6,6 +6,7 @@ import socket
 import time
 from collections.abc import Awaitable, Callable
 
+from feedspider.model.failures import Failure
 from feedspider.web.places import place_of
 from feedspider.web.urls import host_of, split
 
@@ -21,6 +22,7 @@ class Network:
         self._last_answer = self._last_probe = self._last_route = 0.0
         self._probing = asyncio.Lock()
         self.down_since: float | None = None
+        self.fault = Failure.OFFLINE  # why it was last found down
 
     @property
     def has_answered(self) -> bool:
@@ -33,7 +35,8 @@ class Network:
             if len(self.witnesses) > _WITNESSES:
                 del self.witnesses[next(iter(self.witnesses))]
 
-    def went_down(self) -> None:
+    def went_down(self, fault: Failure = Failure.OFFLINE) -> None:
+        self.fault = fault
         self.down_since = self.down_since or time.monotonic()
 
     async def is_down(self, url: str) -> bool:

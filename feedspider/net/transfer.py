@@ -8,11 +8,11 @@ from typing import Any
 import pycurl
 
 from feedspider.config import Config
+from feedspider.model.failures import Failure
 from feedspider.net.guard import Guard
 from feedspider.net.headers import Head, read_head
 from feedspider.net.unpacking import Corrupt, Overlong, Unpacker, unpacker_for
 from feedspider.read.sniff import Body, sniff
-from feedspider.web.replies import Failure
 
 CONNECT_SECONDS = 15
 STALL_SECONDS = 20

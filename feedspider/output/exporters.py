@@ -4,7 +4,8 @@ from typing import IO, Any, ClassVar
 
 from scrapy.exporters import BaseItemExporter
 
-from feedspider.model.feeds import FIELDS
+from feedspider.model.groups import Groups
+from feedspider.model.rows import FEED_FIELDS
 from feedspider.output import formats
 
 
@@ -13,7 +14,7 @@ class _Exporter(BaseItemExporter):
 
     def __init__(self, file: IO[bytes], **options: Any) -> None:
         super().__init__(dont_fail=True, **options)
-        self._file, self._form = file, self.form(list(self.fields_to_export or FIELDS))
+        self._file, self._form = file, self.form(list(self.fields_to_export or FEED_FIELDS), Groups().narrowest_first())
 
     def start_exporting(self) -> None:
         if not (self._file.seekable() and self._file.tell()):  # -o appends, and the header is there already

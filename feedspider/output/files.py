@@ -1,15 +1,16 @@
-"""Write rows in a stable order, in bounded memory, and to a file all at once or not at all."""
+"""Write rows to a file, all at once or not at all."""
 
 import os
-import sqlite3
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from feedspider.errors import FeedspiderError, WrongCall
-from feedspider.output.formats import FORMATS, Format, Row
+from feedspider.model.rows import Row
+from feedspider.output.formats import FORMATS, Format
+from feedspider.queries.ordering import key_of, sorted_texts
 
 _SUFFIXES = {".xml": "opml", ".ndjson": "jsonl", ".jl": "jsonl", **{f".{name}": name for name in FORMATS}}
 
@@ -52,27 +53,16 @@ def replacing(output: str | None) -> Iterator[TextIO]:
 
 
 def write_sorted(rows: Iterable[Row], form: Format, file: TextIO) -> int:
-    """By folder, then by address without its scheme and www. A row that comes twice is written once."""
+    """By folder, then by address. Returns how many were written."""
     written = 0
 
-    def key(row: Row) -> str:
-        address = row.get("url") or row["site"]
-        tie = row.get("id") or row["organization"] + row["detail"]
-        return f"{address.partition('://')[2].removeprefix('www.') or address} {tie}"
-
-    def distinct(ordered: Iterable[tuple[str, str, str]]) -> Iterator[tuple[str, str]]:
+    def counted(lines: Iterable[tuple[str, str]]) -> Iterator[tuple[str, str]]:
         nonlocal written
-        previous = None
-        for folder, this, line in ordered:
-            if this != previous:
-                written, previous = written + 1, this
-                yield folder, line
+        for line in lines:
+            written += 1
+            yield line
 
-    try:
-        with closing(sqlite3.connect("")) as spool:  # a temporary database, which spills to disk
-            spool.executescript("PRAGMA journal_mode=OFF; PRAGMA cache_size=-20000; CREATE TABLE t (folder, key, line)")
-            spool.executemany("INSERT INTO t VALUES (?, ?, ?)", ((form.folder(r), key(r), form.line(r)) for r in rows))
-            file.writelines(form.document(distinct(spool.execute("SELECT * FROM t ORDER BY folder, key"))))
-    except sqlite3.OperationalError as error:
-        raise FeedspiderError(f"cannot sort the list in the temporary folder: {error}") from None
+    file.writelines(
+        form.document(counted(sorted_texts((form.folder(row), key_of(row), form.line(row)) for row in rows)))
+    )
     return written

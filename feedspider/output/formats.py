@@ -2,23 +2,20 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from html import escape
-from typing import Any
 
 import msgspec
 
+from feedspider.model.rows import Row
 from feedspider.web.text import printable
 
 FORMATS = ("opml", "csv", "json", "jsonl", "txt")
-# The order in which a feed's groups are tried for its one folder: the most telling first.
-FOLDERS = ("blogspot", "wordpress", "typepad", "edu", "mil", "gov", "news", "org", "com", "custom")
-
-Row = dict[str, Any]
 
 _FORMULA = frozenset("=+-@＝＋－＠")
 
 
 class Format:
-    def __init__(self, fields: Sequence[str], folders: Sequence[str] = FOLDERS) -> None:
+    def __init__(self, fields: Sequence[str], folders: Sequence[str] = ()) -> None:
+        """`folders` are groups, in the order in which they are tried for a feed's one folder."""
         self.fields, self.folders = fields, folders
 
     def folder(self, row: Row) -> str:
@@ -64,7 +61,7 @@ class Csv(Format):
 def _cell(value: object) -> str:
     """Text is always quoted, since a spreadsheet may split at semicolons too, and is never a formula."""
     if type(value) is list:
-        value = " ".join(value)
+        value = " ".join(map(str, value))
     if type(value) is not str:
         return "" if value is None else str(value).lower()
     if not value.isprintable():
@@ -78,7 +75,7 @@ def _xml(text: str) -> str:
 
 class Opml(Format):
     def folder(self, row: Row) -> str:
-        return next((name for name in self.folders if name in row["groups"]), "other")
+        return next((name for name in self.folders if name in row["groups"]), "".join(row["groups"][:1]) or "other")
 
     def line(self, row: Row) -> str:
         title = _xml(row["title"] or row["url"])

@@ -1,24 +1,10 @@
 """Logging that costs nothing per request, and cannot be forged by text from the web."""
 
 import logging
-from typing import Any
 
-from scrapy.logformatter import LogFormatter
-
+from feedspider import terminal
 from feedspider.errors import StoreDown
-from feedspider.output import terminal
 from feedspider.web.text import printable
-
-
-class QuietFormatter(LogFormatter):
-    """Scrapy logs every dropped item as a warning, with its content. Here most items are dropped on purpose."""
-
-    def dropped(self, item: Any, exception: BaseException, response: Any, spider: Any) -> Any:
-        return {
-            "level": logging.DEBUG,
-            "msg": "Dropped %(url)s: %(why)s",
-            "args": {"url": response.url, "why": exception},
-        }
 
 
 def _clean(record: logging.LogRecord) -> bool:

@@ -13,10 +13,9 @@ import pygal
 from lxml import etree
 from pygal.style import Style
 
-from feedspider.model.feeds import Listing, iso
+from feedspider.model.feeds import Listing
+from feedspider.model.rows import iso
 from feedspider.output import report as tables
-from feedspider.output.formats import FOLDERS
-from feedspider.web import groups
 
 _POLLS = {"304": "not modified (304)", "unchanged": "same body", "changed": "changed", "failed": "failed"}
 _STYLE = Style(
@@ -38,11 +37,12 @@ _STYLE = Style(
 class FeedTable:
     """The page's data: a row for each feed, in the order of the columns that page.js names."""
 
-    def __init__(self) -> None:
+    def __init__(self, folders: Sequence[str]) -> None:
+        self._ranks = {name: rank for rank, name in enumerate(folders)}
         self.rows: dict[str, tuple[str, ...]] = {}
 
     def add(self, feed: Listing, status: str) -> None:
-        names = " ".join(sorted(groups.names(feed.groups), key=FOLDERS.index))
+        names = " ".join(sorted(feed.groups, key=lambda name: self._ranks.get(name, 0)))
         last = (iso(feed.last_entry) or "")[:10]
         self.rows[feed.id] = feed.url, feed.title, feed.organization, names, feed.language, status, last, feed.site_url
 

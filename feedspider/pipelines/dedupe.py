@@ -1,40 +1,41 @@
-"""Puts a verified feed in the catalogue, or adds it to its twin. Only new feeds go on to Scrapy's exporters."""
+"""Puts a verified feed in the catalogue, or adds it to its twin. Only new feeds go on."""
 
 import time
 from typing import Any
 
 from scrapy.exceptions import DropItem
 
-from feedspider.decide.candidates import accepted, sighting_of
+from feedspider.actions.admit import admit
+from feedspider.decide import candidates
+from feedspider.decide.admission import MustRecheck, new_feed
 from feedspider.engine.run import Component
+from feedspider.model.rows import feed_row
 from feedspider.pipelines.item import CandidateItem
-from feedspider.store.admit import admit, note_sighting
-from feedspider.work import Job, Kind, NewJob
 
 
 class DedupePipeline(Component):
-    async def process_item(self, item: CandidateItem) -> dict[str, Any]:
-        run, ack, lease = self._run, item.ack, item.ack.lease
-        seen, now = sighting_of(lease.job), int(time.time())
-        if not item.feed:
-            if known := await run.patiently(note_sighting, run.store, lease.known, seen):
-                accepted(ack, known)
-            raise DropItem("known address")
-        result = await run.patiently(admit, run.store, item.feed, seen, lease.job.rechecked, now)
-        feed = result.feed
-        if result.must_recheck:
-            candidate = Job(Kind.CANDIDATE, lease.job.url, found_by=seen.found_by, found_on=seen.found_on)
-            then = lease.job if lease.job.kind is Kind.CANDIDATE else candidate
-            ack.jobs.append(NewJob(Job(Kind.RECHECK, feed.url, feed=feed.id, then=then), lease.owner))
-            raise DropItem("waiting for a look at its likely twin")
-        if not item.feed.polling:
-            raise DropItem(feed.note)
-        accepted(ack, feed)
-        if not result.is_new:
-            run.count(lease, "merged")
-            raise DropItem("duplicate")
-        if feed.kind == "comments":
-            raise DropItem("comment feed")
-        run.count(lease, "feeds")
-        run.latest_find = feed.title or feed.url
-        return feed.fields(now)
+    async def process_item(self, item: Any) -> Any:
+        if not isinstance(item, CandidateItem) or not item.parsed:
+            return item
+        run, turn, job, now = self._run, item.turn, candidates.as_candidate(item.job), int(time.time())
+        seen = candidates.sighting_of(job)
+        answer = await run.patiently(
+            admit, run.store, new_feed(seen, item.reply, item.parsed, now), seen, job.rechecked, now
+        )
+        if isinstance(answer, MustRecheck):
+            run.finish(turn, candidates.recheck_first(job, answer.feed))
+            raise _dropped(item, "it waits for a look at its likely twin")
+        feed = answer.feed
+        run.finish(turn, candidates.after_feed(item.job, turn.context, feed, now))
+        if not answer.is_new:
+            run.count(turn, "merged")
+            raise _dropped(item, f"the same feed as {feed.url}")
+        if not feed.is_listed:
+            raise _dropped(item, f"a feed of the kind {feed.kind}")
+        run.count(turn, "feeds")
+        run.tally.latest_find = feed.title or feed.url
+        return feed_row(feed, now)
+
+
+def _dropped(item: CandidateItem, why: str) -> DropItem:
+    return DropItem(f"{item.reply.url}: {why}", log_level="DEBUG")

@@ -1,16 +1,18 @@
-"""The item that spiders yield."""
+"""The item that spiders yield. Only our two pipelines see it; those after them get a new feed, as a dict."""
 
 from dataclasses import dataclass
 
-from feedspider.model.feeds import Feed
-from feedspider.web.replies import Reply
-from feedspider.work import Ack
+from feedspider.engine.turns import Turn
+from feedspider.model.entries import ParsedFeed
+from feedspider.model.jobs import Page, Verify
+from feedspider.model.replies import Reply
 
 
 @dataclass(repr=False)
 class CandidateItem:
-    """A candidate and its answer. The job is acknowledged when the pipelines are done with it, and not before."""
+    """An answer that may be a feed. Its job is acknowledged when it has been stored or refused, and not before."""
 
-    ack: Ack
+    turn: Turn
+    job: Page | Verify
     reply: Reply
-    feed: Feed | None = None  # set once it is verified, or found worth a record all the same
+    parsed: ParsedFeed | None = None  # once it is verified

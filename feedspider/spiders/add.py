@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 
-from feedspider.engine.messages import LeasedResponse
+from feedspider.engine.crawling import candidate_failed
+from feedspider.model.answers import Failed
 from feedspider.model.finds import Way
-from feedspider.output.terminal import plural
-from feedspider.pipelines.item import CandidateItem
+from feedspider.model.jobs import Duty, NewJob, Verify
+from feedspider.model.views import DutyView
 from feedspider.read.lists.rows import Row
 from feedspider.spiders.base import FrontierSpider
-from feedspider.web.replies import Reply
-from feedspider.work import ADD, Job, Kind, NewJob, View
+from feedspider.terminal import plural
+
+
+def over_http(url: str) -> str:
+    return "http:" + url.partition(":")[2]
 
 
 class AddSpider(FrontierSpider):
@@ -18,37 +22,20 @@ class AddSpider(FrontierSpider):
     def __init__(self, rows: Sequence[Row], tier: str) -> None:
         super().__init__("add")
         self._rows, self._tier = rows, tier
-        self.failed: dict[str, Reply] = {}  # by the address that was given
+        self.failures: dict[str, Failed] = {}  # the last one, by the address that was tried
 
     def prepare(self) -> None:
-        self.run.views = [View(ADD, rank=2)]
-        jobs = (
-            Job(
-                Kind.CANDIDATE,
-                row.url,
-                found_by=Way.HAND,
-                tier=self._tier,
-                fallback="http" + row.url[5:] if row.bare else "",
-            )
-            for row in self._rows
-        )
-        self.run.frontier.enqueue(NewJob(job, ADD) for job in jobs)
+        self.crawler.signals.connect(self._note, candidate_failed)
+        self.run.views = [DutyView(Duty.ADD, rank=2)]
+        self.run.frontier.enqueue(NewJob(self._job_for(row), duty=Duty.ADD) for row in self._rows)
 
-    async def parse(self, response: LeasedResponse) -> list[CandidateItem]:  # type: ignore[override]
-        found, job = await super().parse(response), response.ack.lease.job
-        self.failed.pop((job.via or [job.url])[0], None)
-        if response.reply.failure:
-            self._note(response)
-        return found
+    def _job_for(self, row: Row) -> Verify:
+        return Verify(url=row.url, way=Way.HAND, tier=self._tier, fallbacks=(over_http(row.url),) if row.bare else ())
 
-    def _item_done(self, response: LeasedResponse) -> None:
-        if response.reply.failure:
-            self._note(response)
-        super()._item_done(response)
-
-    def _note(self, response: LeasedResponse) -> None:
-        job, reply = response.ack.lease.job, response.reply
-        self.failed[(job.via or [job.url])[0]] = Reply(reply.url, reply.status, failure=reply.failure)
+    def _note(self, job: Verify, failed: Failed) -> None:
+        self.failures[job.first_url] = failed
 
     def progress(self, queue: int, rate: float) -> str:
-        return f"{plural(self.run.totals['feeds'], 'new feed')} of {len(self._rows):,} given | {rate:.0f} requests/s"
+        return (
+            f"{plural(self.run.tally.totals['feeds'], 'new feed')} of {len(self._rows):,} given | {rate:.0f} requests/s"
+        )

@@ -1,9 +1,9 @@
+from feedspider.model.groups import bundled
 from feedspider.spiders.group import GroupSpider
-from feedspider.web import groups
 
 
 class AllSpider(GroupSpider):
-    """The union of the nine groups."""
+    """Every site, whatever its group."""
 
     name = "all"
-    group = groups.ALL
+    group = bundled(name)

@@ -1,9 +1,9 @@
+from feedspider.model.groups import bundled
 from feedspider.spiders.group import GroupSpider
-from feedspider.web import groups
 
 
 class BlogspotSpider(GroupSpider):
     """Blogs on blogspot.com and its country domains."""
 
     name = "blogspot"
-    group = groups.BLOGSPOT
+    group = bundled(name)

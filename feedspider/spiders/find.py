@@ -5,15 +5,22 @@ from typing import Any
 
 from scrapy import signals
 
-from feedspider.read.lists.seeds import Seed
-from feedspider.spiders.group import CrawlingSpider
-from feedspider.work import View
+from feedspider.config import checked, count
+from feedspider.model.seeds import Seed
+from feedspider.model.views import CrawlView
+from feedspider.spiders.crawl import CrawlingSpider
+
+
+def view_of_find(max_pages: str | None) -> CrawlView:
+    caps = {} if max_pages is None else {"max_pages": checked("--max-pages", max_pages, count)}
+    return CrawlView(scoped=True, **caps)
 
 
 class FindSpider(CrawlingSpider):
     """Just the given sites and their subdomains. It has no name in the class, so `scrapy list` leaves it out."""
 
-    def __init__(self, seeds: Sequence[Seed], view: View, on_feed: Callable[[dict[str, Any]], None]) -> None:
+    def __init__(self, seeds: Sequence[Seed], view: CrawlView, on_feed: Callable[[str], None]) -> None:
+        """`on_feed` gets the id of each new feed."""
         super().__init__("find")
         self._seeds, self._view, self._on_feed = seeds, view, on_feed
 
@@ -21,9 +28,10 @@ class FindSpider(CrawlingSpider):
         self.open_views([self._view], self._seeds)
         self.crawler.signals.connect(self._found, signals.item_scraped)
 
-    def _found(self, item: dict[str, Any]) -> None:
+    def _found(self, item: Any) -> None:
         try:
-            self._on_feed(item)
+            if isinstance(item, dict) and "id" in item:  # a user's pipeline may have made something else of it
+                self._on_feed(item["id"])
         except BrokenPipeError as error:  # the reader has had enough
             self.run.error = error
 

@@ -9,89 +9,115 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from feedspider.decide import candidates
-from feedspider.decide.waits import backoff
+from feedspider.decide import reading, redirects
+from feedspider.engine.answers import failure_or_redirect
 from feedspider.engine.parsing import parse
+from feedspider.engine.turns import Turn
+from feedspider.model.answers import Failed, Redirect
 from feedspider.model.entries import ParsedFeed
+from feedspider.model.failures import NOT_THERE, POSTPONED, Failure
 from feedspider.model.feeds import Listing
-from feedspider.model.finds import Way
-from feedspider.model.rows import entry_row
-from feedspider.output.terminal import plural, say
-from feedspider.read.feeds.labels import language_of
-from feedspider.read.feeds.paging import older_page
+from feedspider.model.jobs import NewJob, Read
+from feedspider.model.outcomes import Outcome
+from feedspider.model.replies import Reply
+from feedspider.model.rows import Row, entry_row
+from feedspider.model.views import DutyView
+from feedspider.read.feeds.language import language_of
 from feedspider.spiders.base import FrontierSpider
-from feedspider.web.replies import PASSING, POSTPONED, Failure, Reply
-from feedspider.work import Ack, Job, Kind, NewJob, View
+from feedspider.store.views import READ_VIEW, Views
+from feedspider.terminal import plural, say
 
 _FEEDS_AT_ONCE = 2000
 
 
 @dataclass
-class _Reading:
+class _UnderWay:
     feed: Listing
     pages: int = 0
     given: set[int] = field(default_factory=set)
 
 
 class ReadSpider(FrontierSpider):
-    """Prints what feeds hold now. It has no name in the class, so `scrapy list` leaves it out."""
+    """Gives what feeds hold now. It has no name in the class, so `scrapy list` leaves it out."""
 
-    def __init__(self, feeds: Iterator[Listing], pages: int, write: Callable[[dict[str, Any]], None]) -> None:
+    def __init__(self, feeds: Iterator[Listing], pages: int, write: Callable[[list[Row]], None]) -> None:
         super().__init__("read")
         self._waiting, self._pages, self._write = feeds, pages, write
-        self._view = View(f"@read-{secrets.token_hex(6)}", rank=2)
-        self._readings: dict[str, _Reading] = {}
+        self._view = DutyView(READ_VIEW + secrets.token_hex(6), rank=2)
+        self._under_way: dict[str, _UnderWay] = {}
         self.feeds_read = self.feeds_failed = self.entries = 0
 
     def prepare(self) -> None:
+        Views(self.run.store).drop_idle()  # with the jobs of any that was killed
         self.run.views = [self._view]
-        self.tend()
 
     def tend(self, last: bool = False) -> None:
-        jobs = []
-        for feed in islice(self._waiting, 0 if last else _FEEDS_AT_ONCE - len(self._readings)):
-            self._readings[feed.url] = _Reading(feed)
-            jobs.append(Job(Kind.READ, feed.url, found_on=feed.url, found_by=Way.HAND if feed.by_hand else ""))
-        self.run.frontier.enqueue(NewJob(job, self._view.id) for job in jobs)
+        if last:
+            return Views(self.run.store).drop(self._view.id)
+        if self.run.error:
+            raise self.run.error
+        Views(self.run.store).keep(self._view.id)
+        feeds = list(islice(self._waiting, _FEEDS_AT_ONCE - len(self._under_way)))
+        self._under_way |= {feed.url: _UnderWay(feed) for feed in feeds}
+        jobs = (Read(url=feed.url, feed_url=feed.url, by_hand=feed.by_hand) for feed in feeds)
+        return self.run.frontier.enqueue(NewJob(job, duty=self._view.id) for job in jobs)
 
     def may_end(self) -> bool:
+        """What is still under way has been told to wait for long, or has been set aside."""
+        for url in list(self._under_way):
+            self._end(url, url, Failure.RATE_LIMITED)
         self.tend()
-        return not self._readings
+        return not self._under_way
 
-    async def settle(self, ack: Ack, reply: Reply) -> bool:
-        job = ack.lease.job
-        if job.kind is not Kind.READ or (reply.failure in POSTPONED and reply.failure is not Failure.BLOCKLISTED):
-            return await super().settle(ack, reply)
-        if reply.location and not reply.failure and candidates.follow(ack, reply):
-            return False
-        parsed = reply.failure or await parse(reply)
-        if isinstance(parsed, ParsedFeed):
-            self._give(ack, parsed)
-        elif parsed in PASSING and job.tries < 2 and (wait := max(backoff(job.tries, parsed), reply.wait)) < 30:
-            ack.jobs.append(NewJob(replace(job, tries=job.tries + 1), self._view.id, wait=wait))
-        elif not self._readings.pop(job.found_on).pages or parsed is not Failure.MISSING:
+    async def settle(self, turn: Turn, reply: Reply) -> list[Any]:
+        job = turn.job
+        if not isinstance(job, Read) or (reply.failure in POSTPONED and reply.failure is not Failure.BLOCKLISTED):
+            return await super().settle(turn, reply)
+        got = failure_or_redirect(reply) or await parse(reply)
+        if job.feed_url in self._under_way:
+            self.run.finish(turn, self._after(job, Failed(got) if isinstance(got, Failure) else got))
+        self.run.finish(turn, Outcome())
+        return []
+
+    def _after(self, job: Read, got: ParsedFeed | Redirect | Failed) -> Outcome:
+        if isinstance(got, Redirect):
+            return redirects.follow(job, got, int(time.time())) or self._end(
+                job.feed_url, job.first_url, Failure.REDIRECTS
+            )
+        if isinstance(got, Failed):
+            return reading.tried_again(job, got) or self._end(job.feed_url, job.first_url, got.failure)
+        under_way = self._under_way[job.feed_url]
+        goes_on = self._give(under_way, got) and under_way.pages < self._pages
+        return (goes_on and reading.going_back(job, got)) or self._end(job.feed_url, job.url)
+
+    def _end(self, feed_url: str, page_url: str, failure: Failure | None = None) -> Outcome:
+        is_past_the_last_page = self._under_way.pop(feed_url).pages and failure in NOT_THERE
+        if failure and not is_past_the_last_page:
             self.feeds_failed += 1
-            say(f"{job.url}: {parsed}")
-        return False
+            say(f"{page_url}: {failure}")
+        return Outcome()
 
-    def _give(self, ack: Ack, parsed: ParsedFeed) -> None:
-        job = ack.lease.job
-        reading = self._readings[job.found_on]
-        if not reading.pages:
+    def _give(self, under_way: _UnderWay, parsed: ParsedFeed) -> int:
+        """Returns how many entries the page has added."""
+        if not under_way.pages:
             self.feeds_read += 1
-            language = reading.feed.language or language_of(parsed)
-            reading.feed = replace(reading.feed, title=parsed.title or reading.feed.title, language=language)
-        reading.pages += 1
-        before = len(reading.given)
-        for entry in parsed.entries:
-            if (key := hash((entry.id, entry.url, entry.title, entry.published))) not in reading.given:
-                reading.given.add(key)
-                self.entries += 1
-                self._write(entry_row(entry, reading.feed, time.time()) | {"link_status": None})
-        if len(reading.given) > before and reading.pages < self._pages and (url := older_page(parsed, job.url)):
-            ack.jobs.append(NewJob(replace(job, url=url, via=[], address="", tries=0), self._view.id, rank=0))
-        else:
-            del self._readings[job.found_on]
+            feed = under_way.feed
+            under_way.feed = replace(
+                feed, title=parsed.title or feed.title, language=feed.language or language_of(parsed)
+            )
+        under_way.pages += 1
+        by_key = {
+            hash((each.id, each.url, each.title, each.published, each.teaser_html[:200])): each
+            for each in parsed.entries
+        }
+        new = [entry for key, entry in by_key.items() if key not in under_way.given]
+        under_way.given |= by_key.keys()
+        self.entries += len(new)
+        try:
+            self._write([entry_row(entry, under_way.feed, time.time()) | {"link_status": None} for entry in new])
+        except OSError as error:  # the reader has had enough, or the disk is full
+            self.run.error = error
+        return len(new)
 
     def progress(self, queue: int, rate: float) -> str:
         return (

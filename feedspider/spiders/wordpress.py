@@ -1,9 +1,9 @@
+from feedspider.model.groups import bundled
 from feedspider.spiders.group import GroupSpider
-from feedspider.web import groups
 
 
 class WordPressSpider(GroupSpider):
     """Blogs on wordpress.com, and any address with "wordpress" in it."""
 
     name = "wordpress"
-    group = groups.WORDPRESS
+    group = bundled(name)

@@ -4,17 +4,22 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from scrapy_redis.defaults import START_URLS_KEY
+from msgspec.structs import replace
 
+from feedspider.actions.plant import plant
 from feedspider.config import items
 from feedspider.errors import WrongCall
+from feedspider.model.groups import ALL, Group
+from feedspider.model.jobs import Duty
+from feedspider.model.seeds import Seed
+from feedspider.model.views import DutyView
 from feedspider.read.lists.rows import address
-from feedspider.read.lists.seeds import Seed, starter_hubs
-from feedspider.spiders.group import CrawlingSpider, view_for
-from feedspider.store.seeds import plant
+from feedspider.read.lists.seeds import joining, starter_hubs
+from feedspider.spiders.crawl import CrawlingSpider, view_for
+from feedspider.spiders.own import establish_own_groups
 from feedspider.store.sites import Sites
-from feedspider.web import groups
-from feedspider.work import ADD, View
+
+_START_URLS_KEY = "%(name)s:start_urls"  # as in scrapy-redis
 
 
 class WorkerSpider(CrawlingSpider):
@@ -22,44 +27,44 @@ class WorkerSpider(CrawlingSpider):
 
     name = "worker"
     ends = False
-    takes_turns = True
+    serves_views_in_turn = True
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__()
-        self._groups = list(dict.fromkeys(map(groups.group_named, items(arguments.get("groups", "all")))))
-        if not self._groups:
+        self._arguments, self._names = arguments, items(arguments.get("groups", "all"))
+        self._groups: list[Group] = []
+        view_for(ALL, arguments, ("groups",))  # so that a wrong argument is reported at once
+        if not self._names:
             raise WrongCall("name at least one group")
-        self._views = [view_for(group, arguments, ("groups",)) for group in self._groups]
-        for view in self._views:
-            view.hubs = True
 
     def prepare(self) -> None:
-        # A worker starts nothing by itself, but it keeps up the hubs that `seed` or `crawl` has started.
-        self.open_views(self._views)
-        self.run.frontier.seed(self.current_hubs())
-        self.run.views = [*self._views, View(ADD, rank=2)]
+        establish_own_groups(self.run.store, self.settings)
+        self._groups = list(dict.fromkeys(map(self.run.store.groups.now.named, self._names)))
+        self.open_views([replace(view_for(group, self._arguments, ("groups",)), hubs=True) for group in self._groups])
+        self.run.views.append(DutyView(Duty.ADD, rank=2))
+
+    def hubs(self) -> list[Seed]:
+        """A worker starts nothing by itself, but it keeps up the hubs that `seed` or `crawl` has started."""
+        hubs = starter_hubs()
+        states = Sites(self.run.store).states([hub.site for hub in hubs])
+        return [hub for hub, state in zip(hubs, states, strict=True) if state.hub_listing]
 
     def tend(self, last: bool = False) -> None:
-        for group in self._groups:
-            for name in [each.name for each in groups.RULED if group is groups.ALL] + [group.name]:
-                self._take_start_urls(groups.GROUPS[name])
+        every_group = self.run.store.groups.now.by_name.values() if ALL in self._groups else ()
+        for group in dict.fromkeys([*self._groups, *every_group]):
+            self._take_start_urls(group)
         super().tend(last)
 
-    def current_hubs(self) -> list[Seed]:
-        hubs = starter_hubs()
-        started = {row.site for row in Sites(self.run.store).rows(hub.site for hub in hubs) if row.outcome == "hub"}
-        return [hub for hub in hubs if hub.site in started]
-
-    def _take_start_urls(self, group: groups.Group) -> None:
+    def _take_start_urls(self, group: Group) -> None:
         run = self.run
         own = "" if run.config.prefix == "feedspider" else run.store.prefix
-        key = self.settings.get("REDIS_START_URLS_KEY", own + START_URLS_KEY) % {"name": group.name}
+        key = self.settings.get("REDIS_START_URLS_KEY", own + _START_URLS_KEY) % {"name": group.name}
         if pushed := run.frontier.start_urls(key):
             seeds = [seed for text in pushed if (seed := self._seed_from(text.decode(errors="replace"), group, key))]
             plant(run.store, seeds)
             run.frontier.drop_start_urls(key, pushed)  # only now, so that a crash loses none
 
-    def _seed_from(self, text: str, group: groups.Group, key: str) -> Seed | None:
+    def _seed_from(self, text: str, group: Group, key: str) -> Seed | None:
         """scrapy-redis takes an address, or JSON with a "url"."""
         try:
             row = address(str(json.loads(text)["url"]))
@@ -67,10 +72,10 @@ class WorkerSpider(CrawlingSpider):
             row = address(text)
         if not row:
             self.logger.warning("%s: %r is not an address; skipped", key, text[:80])
-        return Seed(row.url, groups=group.bit, bare=row.bare) if row else None
+        return Seed(row.url, groups=joining(group), bare=row.bare) if row else None
 
     def group_names(self) -> list[str]:
-        return [group.name for group in self._groups]
+        return [name.lower().lstrip(".") for name in self._names]
 
     def summary(self, reason: str, seconds: float) -> Iterator[str]:
         yield self.work_done(reason, seconds)

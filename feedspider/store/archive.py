@@ -8,7 +8,7 @@ from itertools import groupby
 from pathlib import Path
 
 from feedspider.errors import StoreFull
-from feedspider.model.feeds import iso
+from feedspider.model.rows import iso
 from feedspider.store.connection import Store
 from feedspider.store.entries import Entries, StreamId, id_text, stream_id
 

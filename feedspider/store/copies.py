@@ -1,6 +1,5 @@
 """Whole records inside an export, so that a catalogue can move to another store."""
 
-import base64
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -9,11 +8,13 @@ from typing import IO, Any, Self
 import msgspec
 
 from feedspider.errors import WrongCall
-from feedspider.model.feeds import STATUSES, Feed
-from feedspider.read.lists.reading import is_file
-from feedspider.store.connection import FORMAT
-from feedspider.store.packing import DAMAGE, unpack
-from feedspider.web.urls import normalise
+from feedspider.model.feeds import Feed
+from feedspider.model.groups import Group
+from feedspider.read.lists.arguments import is_file
+from feedspider.store.groups import GroupTable
+from feedspider.store.migration import format1
+from feedspider.store.packing import DAMAGE, FORMAT, unpack
+from feedspider.web.urls import absolute
 
 _FIELD = b'"record_format":'
 
@@ -21,10 +22,6 @@ _FIELD = b'"record_format":'
 class _Line(msgspec.Struct):
     record_format: int
     record: bytes
-
-
-def copy_of(stored: bytes) -> dict[str, Any]:
-    return {"record_format": FORMAT, "record": base64.b64encode(stored).decode()}
 
 
 class CopyFile:
@@ -50,20 +47,22 @@ class CopyFile:
             file.close()
         return None
 
-    def __iter__(self) -> Iterator[Feed]:
+    def feeds(self, groups: GroupTable) -> Iterator[Feed]:
         with self._file:
             for number, text in enumerate(self._file, 1):
-                if text.strip() and (feed := self._feed(text.removeprefix(b"\xef\xbb\xbf"), number)):
+                if text.strip() and (feed := self._feed(text.removeprefix(b"\xef\xbb\xbf"), number, groups)):
                     self.read += 1
                     yield feed
 
-    def _feed(self, text: bytes, number: int) -> Feed | None:
+    def _feed(self, text: bytes, number: int, groups: GroupTable) -> Feed | None:
         try:
             line = msgspec.json.decode(text, type=_Line)
             if line.record_format > FORMAT:
                 raise WrongCall(f"{self._name}, line {number}: it was written by a newer feedspider; upgrade this one")
-            feed = unpack(line.record)
-            if feed.state in STATUSES and all(map(normalise, (feed.url, *feed.aliases))):
+            feed = unpack(line.record) if line.record_format == FORMAT else format1.feed_from(line.record, groups.now)
+            if all(map(absolute, (feed.url, *feed.aliases))):
+                if unknown := [name for name in feed.groups if name not in groups.now.bits]:
+                    groups.add(map(Group, unknown))  # its rule comes when its spider runs
                 return feed
         except DAMAGE:
             pass

@@ -1,18 +1,8 @@
-"""New entries: pending while their links are checked, then in a stream."""
-
-from typing import Any
+"""The stream of entries."""
 
 import msgspec
-from xxhash import xxh3_64_hexdigest
 
-from feedspider.decide.identity import content_key
-from feedspider.model.entries import Entry
-from feedspider.model.feeds import Feed
-from feedspider.model.rows import entry_row
 from feedspider.store.connection import Store, pairs
-from feedspider.store.frontier import job_entry
-from feedspider.web.places import place_of_site
-from feedspider.work import HEAD, Job, Kind, NewJob
 
 CHECK_SECONDS = 55
 _ARCHIVE_ABSENT_SECONDS = 86400
@@ -29,29 +19,16 @@ def id_text(cursor: StreamId) -> str:
     return f"{cursor[0]}-{cursor[1]}"
 
 
-def pending_entry(feed: Feed, entry: Entry, now: int, check: bool, correction: bool = False) -> dict[str, Any]:
-    """An entry as commit.lua takes it. Its text lacks only the value of link_status and the closing brace."""
-    text = msgspec.json.encode(entry_row(entry, feed, now, correction))
-    pending: dict[str, Any] = {"key": xxh3_64_hexdigest(text), "text": text[:-1].decode() + ',"link_status":'}
-    if entry.url and feed.sites and not correction:
-        story = f"{place_of_site(feed.sites[0]).domain} {entry.url} {entry.published}".encode() + content_key(entry)
-        pending["story"] = xxh3_64_hexdigest(story)
-    if entry.url and check:
-        job = job_entry(NewJob(Job(Kind.HEAD, entry.url.partition("#")[0], entry=pending["key"], method="HEAD"), HEAD))
-        pending |= {"check": job["member"], "lane": job["lane"]}
-    return pending
-
-
 class Entries:
     def __init__(self, store: Store) -> None:
         self._store, self._stream, self._archives = store, store.prefix + "entries", store.prefix + "archives"
 
-    def publish(self, key: str, link_status: int | None) -> None:
-        self._store.run("publish", key, msgspec.json.encode(link_status))
+    def publish(self, story: str, link_status: int | None) -> None:
+        self._store.run("publish", story, msgspec.json.encode(link_status))
 
     def publish_overdue(self) -> int:
         """Returns how many are still pending."""
-        if not self._store.call("HLEN", self._store.prefix + "pending"):
+        if not self._store.call("EXISTS", self._store.prefix + "unchecked"):
             return 0
         return self._store.run("publish", "", CHECK_SECONDS * 1000)
 

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
+from feedspider.model.failures import Failure
 from feedspider.store.connection import Store
-from feedspider.web.replies import Failure
+from feedspider.store.queues import milliseconds
 
 RULES_SECONDS = 86400
-PENDING_SECONDS = 600
 
 
 class Known(NamedTuple):
@@ -17,18 +17,24 @@ class Known(NamedTuple):
 
 class RobotsCache:
     def __init__(self, store: Store) -> None:
-        self._store, self._prefix = store, store.prefix + "robots:"
+        self._store = store
+        self._rules, self._failures = store.prefix + "robots:", store.prefix + "robots-failure:"
 
     def get(self, origin: str) -> Known:
-        value, left = self._store.batch([("GET", self._prefix + origin), ("PTTL", self._prefix + origin)])
-        if value is None:
-            return Known()
-        text = value.decode()
-        return Known(None, Failure[text[1:]], left / 1000) if text[:1] == "!" else Known(text, None, left / 1000)
+        keys = self._rules + origin, self._failures + origin
+        rules, rules_left, failure, failure_left = self._store.batch(
+            [(verb, key) for key in keys for verb in ("GET", "PTTL")]
+        )
+        if rules is not None:
+            return Known(rules.decode(), None, rules_left / 1000)
+        return Known(None, Failure(int(failure)), failure_left / 1000) if failure else Known()
 
-    def put(self, origins: list[str], outcome: str | Failure, seconds: float = RULES_SECONDS) -> None:
-        value = f"!{outcome.name}" if isinstance(outcome, Failure) else outcome
-        self._store.batch([("SET", self._prefix + origin, value, "PX", int(seconds * 1000) + 1) for origin in origins])
+    def put_rules(self, origins: list[str], rules: str) -> None:
+        self._store.batch([("SET", self._rules + origin, rules, "EX", RULES_SECONDS) for origin in origins])
 
-    def forget(self, origin: str) -> None:
-        self._store.call("DEL", self._prefix + origin)
+    def put_failure(self, origins: list[str], failure: Failure, seconds: float) -> None:
+        life = milliseconds(seconds)
+        self._store.batch([("SET", self._failures + origin, int(failure), "PX", life) for origin in origins])
+
+    def forget_failure(self, origin: str) -> None:
+        self._store.call("DEL", self._failures + origin)

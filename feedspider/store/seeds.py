@@ -1,81 +1,63 @@
-"""Seeds in the store, and what they say about a feed: its groups and its organisation."""
+"""Seeds in the store."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Any
 
-from feedspider.model.feeds import Listing
-from feedspider.read.lists.seeds import Seed
-from feedspider.store.catalogue import Catalogue
-from feedspider.store.connection import Store, chunks, pairs
-from feedspider.store.frontier import Frontier
-from feedspider.web import groups
-from feedspider.web.places import groups_of, lineage, place_of, place_of_site
+import msgspec
+
+from feedspider.decide.planting import Planting
+from feedspider.model.finds import Link
+from feedspider.model.seeds import Claim, SiteSeeds
+from feedspider.model.views import CrawlView
+from feedspider.read.pages.scoring import START
+from feedspider.store.connection import Store, pairs
+from feedspider.store.frontier import limits_of
+from feedspider.store.queues import link_entries
+from feedspider.store.states import change_between, json_text, site_entry
+from feedspider.web.places import place_of
 from feedspider.web.urls import split
-from feedspider.work import View
 
-MOVES_FOLLOWED = 4
-
-
-def seed_records(store: Store, sites: Iterable[str]) -> dict[str, dict[str, str]]:
-    """For each site that is a seed: its groups, and its organisations by folder. ">" marks one had by a redirect."""
-    sites = list(dict.fromkeys(sites))
-    records = store.batch([("HGETALL", f"{store.prefix}seed:{site}") for site in sites]) if sites else []
-    return {site: pairs(record) for site, record in zip(sites, records, strict=True) if record}
+_decode_claim = msgspec.json.Decoder(Claim).decode
 
 
-def organization_in(record: dict[str, str], paths: list[str]) -> str:
-    """The name whose folder holds one of the paths and is deepest; failing that, the name of the host's main seed."""
-    folders = [name for name in record if name != "groups"]
-    holding = [name for name in folders if any(path.startswith(name.lstrip(">")) for path in paths)]
-    if holding:
-        return record[max(holding, key=lambda name: (len(name.lstrip(">")), name[0] != ">"))]
-    given = sorted((name for name in folders if name[0] != ">"), key=len)
-    # Several tenants of one host: a feed in none of their folders is none of theirs.
-    return record[given[0]] if len({record[name] for name in given}) == 1 else ""
+class Seeds:
+    def __init__(self, store: Store) -> None:
+        self._store = store
 
+    def of(self, sites: Iterable[str]) -> dict[str, SiteSeeds]:
+        """For each of the sites that has any."""
+        sites = list(dict.fromkeys(sites))
+        found = {}
+        for site, flat in zip(
+            sites, self._store.batch([("HGETALL", f"{self._store.prefix}seeds:{s}") for s in sites]), strict=True
+        ):
+            if fields := pairs(flat):
+                groups = self._store.groups.now.names_of(int(fields.pop("groups")))
+                found[site] = SiteSeeds(groups, {folder: _decode_claim(claim) for folder, claim in fields.items()})
+        return found
 
-def label(store: Store, feed: Listing) -> None:
-    """Set the feed's groups and organisation from its addresses and the seeds that cover its sites."""
-    covering = [each for site in feed.sites for each in lineage(site, place_of_site(site).domain)]
-    records = seed_records(store, covering)
-    addresses = [url for url in (feed.url, feed.site_url) if url and place_of(url).site in feed.sites]
-    mask = feed.groups
-    for url in addresses + [f"https://{site}/" for site in feed.sites]:
-        mask |= groups_of(url)
-    for record in records.values():
-        mask |= int(record["groups"])
-    feed.groups = mask & ~groups.ALL.bit
-    pages = [*addresses, feed.found_on] if feed.found_on else addresses
-    for site in sorted(records, key=lambda site: -site.count(".")):
-        paths = [split(url)[1] for url in pages if place_of(url).site == site] or ["/"]
-        if name := organization_in(records[site], paths):
-            feed.organization = name
-            break
+    def write(self, plantings: Sequence[Planting], view: CrawlView | None) -> None:
+        request: dict[str, Any] = {"seeds": list(map(self._entry, plantings)), "limits": limits_of(self._store)}
+        if view and view.scoped:
+            request["scope"] = view.id
+        self._store.run("seed", msgspec.json.encode(request))
 
-
-def _heirs(store: Store, seeds: list[Seed]) -> list[Seed]:
-    """A site that was seen to redirect is not asked again, so its seed must be carried to where it leads."""
-    heirs: list[Seed] = []
-    for _ in range(MOVES_FOLLOWED):
-        moves = [
-            move
-            for chunk in chunks(seeds, 1000)
-            for move in store.batch([("HGET", f"{store.prefix}site:{seed.site}", "moved") for seed in chunk])
-        ]
-        seeds = [
-            Seed(move.decode(), seed.organization, seed.groups, inherited=True)
-            for seed, move in zip(seeds, moves, strict=True)
-            if move and not seed.hub
-        ]
-        heirs += seeds
-    return heirs
-
-
-def plant(store: Store, seeds: list[Seed], view: View | None = None) -> None:
-    """Queue the seeds, and carry their groups and names onto the feeds that are known already."""
-    seeds, catalogue = seeds + _heirs(store, seeds), Catalogue(store)
-    Frontier(store).seed(seeds, view)
-    for _, feed in catalogue.of_domains({place_of(seed.url).domain for seed in seeds if not seed.hub}):
-        before = feed.groups, feed.organization
-        label(store, feed)
-        if (feed.groups, feed.organization) != before:
-            catalogue.change(feed.id, lambda record: label(store, record))
+    def _entry(self, planting: Planting) -> dict[str, Any]:
+        seed, groups = planting.seed, self._store.groups.now
+        if planting.is_queued:
+            (site,) = link_entries([Link(seed.url, START, groups=seed.groups, forced=True)], groups, kept=1)
+        else:
+            site = site_entry(place_of(seed.url), split(seed.url)[0], forced=True)
+        entry = {
+            "site": site,
+            "change": change_between(planting.before, planting.after),
+            "begins_round": planting.begins_round,
+        }
+        if planting.is_tried_at_once:
+            entry |= {"wakes": True, "forgiven": [planting.after.origin, *planting.after.untried_origins]}
+        if not seed.hub:
+            entry["mask"] = groups.mask_of(seed.groups)
+        if seed.organization and not seed.hub:
+            claim = json_text(Claim(seed.organization, seed.inherited))
+            entry |= {"folder": seed.folder, "claim": claim, "yields": seed.inherited}
+        return entry

@@ -1,88 +1,85 @@
-"""What became of each site."""
+"""The sites on record, by domain."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-from feedspider.decide.verdicts import SiteRecord, SiteRow, outcome_of
-from feedspider.model.feeds import Listing
-from feedspider.store.catalogue import Catalogue
+import msgspec
+
+from feedspider.model.groups import Group
+from feedspider.model.sites import SiteRecord, SiteState
 from feedspider.store.connection import Store, chunks, pairs
-from feedspider.store.seeds import MOVES_FOLLOWED, organization_in, seed_records
-from feedspider.web.places import lineage, place_of, place_of_site
+from feedspider.store.queues import page_of
+from feedspider.store.states import site_entry, state_from
+from feedspider.web.places import place_of_site
+
+# The fields of a domain's hash that are not sites. No site has a space in its name.
+_PAGES_READ, _SITES_DROPPED = "pages read", "sites dropped"
+_KEYS_OF_A_CRAWL = (
+    *("queue:links *", "queue:jobs *", "queue:guesses *", "queue:retries *", "queues:*", "refusals:*", "passed:*"),
+    *("visit:*", "domain:*", "done:*", "round:*", "wait:*", "robots:*", "robots-failure:*"),
+)
 
 
-@dataclass
-class _Domain:
-    sites: dict[str, SiteRecord] = field(default_factory=dict)
-    seeds: dict[str, dict[str, str]] = field(default_factory=dict)
-    # Under each site, its own and those of its subdomains.
-    below: dict[str, list[SiteRecord]] = field(default_factory=lambda: defaultdict(list))
-    feeds_below: dict[str, dict[str, Listing]] = field(default_factory=lambda: defaultdict(dict))
-    dropped: bool = False
+class Domain(NamedTuple):
+    sites: list[str]
+    has_more: bool  # than are kept
 
 
 class Sites:
     def __init__(self, store: Store) -> None:
         self._store, self._prefix = store, store.prefix
 
-    def rows(self, sites: Iterable[str], with_subdomains: bool = False) -> Iterator[SiteRow]:
-        """A seed's row covers its subdomains, and the site that it redirects to."""
-        by_domain = defaultdict(list)
-        for site in dict.fromkeys(sites):
-            by_domain[place_of_site(site).domain].append(site)
-        for chunk in chunks(by_domain, 200):
-            for name, domain in self._load(chunk).items():
-                yield from (self._row(site, name, domain, with_subdomains) for site in by_domain[name])
+    def states(self, sites: Sequence[str]) -> list[SiteState]:
+        return [
+            state_from(flat) for flat in self._store.batch([("HGETALL", f"{self._prefix}visit:{s}") for s in sites])
+        ]
 
-    def all(self) -> Iterator[SiteRow]:
-        """Every site on record, in no order. One may come twice if others are writing."""
+    def records(self, sites: Iterable[str]) -> Iterator[SiteRecord]:
+        for chunk in chunks(sites, 1000):
+            links = self._store.batch([("ZCARD", f"{self._prefix}queue:links {site}") for site in chunk])
+            jobs = self._store.batch([("EXISTS", f"{self._prefix}queues:{site}") for site in chunk])
+            yield from map(SiteRecord, chunk, self.states(chunk), links, map(bool, jobs))
+
+    def domains(self, names: Sequence[str]) -> dict[str, Domain]:
+        found = {}
+        for name, keys in zip(
+            names, self._store.batch([("HKEYS", f"{self._prefix}domain:{n}") for n in names]), strict=True
+        ):
+            fields = [key.decode() for key in keys]
+            sites = [field for field in fields if field not in (_PAGES_READ, _SITES_DROPPED)]
+            found[name] = Domain(sites, has_more=_SITES_DROPPED in fields)
+        return found
+
+    def domain_names(self) -> Iterator[list[str]]:
+        """In batches and in no order. One may come twice if others are writing."""
         start = self._prefix + "domain:"
         for keys in self._store.scan("SCAN", match=start + "*", count=3000):
-            for name, domain in self._load([key.decode().removeprefix(start) for key in keys]).items():
-                yield from (self._row(site, name, domain, False) for site in domain.sites)
+            yield [key.decode().removeprefix(start) for key in keys]
 
-    def _load(self, names: list[str]) -> dict[str, _Domain]:
-        domains = {name: _Domain() for name in names}
-        members = self._store.batch([("HKEYS", f"{self._prefix}domain:{name}") for name in names])
-        sites = []
-        for name, keys in zip(names, members, strict=True):
-            domains[name].dropped = b"#dropped" in keys
-            sites += [(name, key.decode()) for key in keys if not key.startswith(b"#")]
+    def offer_again(self, sites: Iterable[str]) -> None:
+        """Have every view look at these sites anew."""
         for chunk in chunks(sites, 1000):
-            commands = [(verb, f"{self._prefix}{kind}:{site}") for _, site in chunk for verb, kind in _PER_SITE]
-            replies = iter(self._store.batch(commands))
-            seeds = seed_records(self._store, (site for _, site in chunk))
-            for name, site in chunk:
-                domain = domains[name]
-                domain.sites[site] = record = SiteRecord(site, pairs(next(replies)), next(replies))
-                if site in seeds:
-                    domain.seeds[site] = seeds[site]
-                for above in lineage(site, name):
-                    domain.below[above].append(record)
-        for name, feed in Catalogue(self._store).of_domains(names):
-            for site in feed.sites:
-                for above in lineage(site, name) if place_of_site(site).domain == name else ():
-                    domains[name].feeds_below[above][feed.id] = feed
-        return domains
+            self._store.run("touch", *chunk)
 
-    def _row(self, site: str, name: str, domain: _Domain, with_subdomains: bool, moves: int = 0) -> SiteRow:
-        record = domain.sites.get(site) or SiteRecord(site, {}, 0)
-        covering = [domain.seeds[each] for each in lineage(site, name) if each in domain.seeds]
-        wide = with_subdomains or site in domain.seeds
-        feeds = [feed for feed in domain.feeds_below[site].values() if wide or site in feed.sites]
-        others = [each for each in domain.below[site] if each is not record] if wide else []
-        row = outcome_of(record, others, feeds, more_subdomains=wide and domain.dropped)
-        if (target := record.facts.get("moved")) and not record.count("read") and moves < MOVES_FOLLOWED:
-            place = place_of(target)
-            there = domain if place.domain == name else self._load([place.domain])[place.domain]
-            row = row.by_way_of(target, self._row(place.site, place.domain, there, wide, moves + 1))
-        row.is_seed, row.queued = site in domain.seeds, record.queued
-        row.organization = next(filter(None, (organization_in(seed, ["/"]) for seed in covering)), "")
-        row.groups = place_of_site(site).mask
-        for seed in covering:
-            row.groups |= int(seed["groups"])
-        return row
+    def label_links(self, sites: Sequence[str], group: Group) -> None:
+        """Put those of the sites' queued links that are in a new group into it."""
+        groups, entries = self._store.groups.now, []
+        queues = self._store.batch([("ZRANGE", f"{self._prefix}queue:links {s}", 0, -1, "WITHSCORES") for s in sites])
+        for site, state, queued in zip(sites, self.states(sites), queues, strict=True):
+            pages = {
+                member: page_of(state.origin, member, int(score), groups) for member, score in pairs(queued).items()
+            }
+            if members := [member for member, page in pages.items() if group.name in groups.of(page.url)][:3000]:
+                scores = [groups.bits[group.name]] * len(members)
+                entries.append(
+                    site_entry(place_of_site(site), state.origin, True) | {"members": members, "scores": scores}
+                )
+        if entries:
+            self._store.run("regroup", msgspec.json.encode(entries))
 
-
-_PER_SITE = (("HGETALL", "site"), ("ZCARD", "q"))
+    def forget_all(self) -> None:
+        """The catalogue, the seeds' names and groups, and the poller's work stay."""
+        for pattern in _KEYS_OF_A_CRAWL:
+            self._store.delete_matching(pattern)
+        keys = (self._prefix + name for name in ("changed", "queued", "unanswered"))
+        self._store.batch([("UNLINK", *keys), ("HDEL", self._prefix + "meta", "links")])

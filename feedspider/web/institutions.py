@@ -1,14 +1,6 @@
 """Which host names belong to which kind of institution."""
 
-# A label that is the top-level domain, or stands before a country's: mit.edu, unimelb.edu.au, ox.ac.uk.
-TOP_LEVEL = frozenset({"edu", "gov", "mil", "org", "com"})
-NATIONAL = {
-    "edu": "edu ac",
-    "gov": "gov gob gouv go govt gv gub",
-    "mil": "mil",
-    "org": "org or",
-    "com": "com co",
-}
+import re
 
 # Provinces, counties and plain companies whose names only look like a national form.
 LOOKALIKES = frozenset("go.it co.it or.it ac.se co.us or.us go.to go.ro go.ru".split())
@@ -38,3 +30,14 @@ PLAIN = {
         defense.gov war.gov mod.go.jp
     """,
 }
+
+_US_STATE = re.compile(r"(?:^|\.)(state|k12|cc)\.[a-z]{2}\.us$")
+
+
+def national_label(host: str) -> str:
+    """The label before a country's suffix: "ac" of ox.ac.uk. A state of the US counts as a country."""
+    if state := _US_STATE.search(host):
+        return "gov" if state[1] == "state" else "edu"
+    labels = host.split(".")
+    is_national = len(labels) > 1 and len(labels[-1]) == 2 and ".".join(labels[-2:]) not in LOOKALIKES
+    return labels[-2] if is_national else ""

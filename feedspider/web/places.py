@@ -5,7 +5,6 @@ import zlib
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from feedspider.web import groups
 from feedspider.web.platforms import (
     FEED_SERVICES,
     HOSTED,
@@ -28,10 +27,15 @@ class Place(NamedTuple):
     site: str  # the host without www, with the port if any; on a shared host, with the tenant's path
     domain: str
     lane: str
-    mask: int  # the groups that the host alone gives
+    host: str  # without www and the port
     platform: Platform | None  # where it is a hosted blog
     service: bool  # it serves other sites' feeds
     skipped: bool  # its pages are not worth a request
+
+    @property
+    def is_tenant(self) -> bool:
+        """Whether it is a path on a shared host."""
+        return "/" in self.site
 
 
 @cache
@@ -72,8 +76,7 @@ def _place_of_origin(origin: str) -> Place:
         domain, skipped = _registrable(host, private=True), skipped or platform is not None
     if platform:
         lane = f"{owner}#{zlib.crc32(domain.encode()) % _PLATFORM_SLOTS}"
-    mask = groups.host_mask(host, platform.name if platform else "")
-    return Place(host + port, domain, lane, mask, platform, owner in FEED_SERVICES, skipped)
+    return Place(host + port, domain, lane, host, platform, owner in FEED_SERVICES, skipped)
 
 
 def place_of(url: str) -> Place:
@@ -92,19 +95,15 @@ def place_of_site(site: str) -> Place:
     return place_of(f"https://{site}/")
 
 
-def groups_of(url: str) -> int:
-    return groups.url_mask(place_of(url).mask, split(url)[1])
-
-
 def url_key(url: str) -> str:
     """What two addresses share when they differ only by scheme or www."""
     origin, path = split(url)
     return _place_of_origin(origin).site + path
 
 
-def lineage(site: str, domain: str) -> list[str]:
+def lineage(site: str) -> list[str]:
     """The sites whose seeds cover `site`, nearest first."""
-    found = [site]
+    found, domain = [site], place_of_site(site).domain
     while site.partition(":")[0] != domain and "." in site:
         site = site.partition(".")[2]
         found.append(site)

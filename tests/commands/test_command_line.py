@@ -8,7 +8,7 @@ import pytest
 
 import feedspider
 from feedspider.cli import COMMANDS
-from feedspider.web.groups import GROUPS
+from feedspider.model.groups import BUNDLED
 from tests.localweb.content import add_blog, add_pages
 
 
@@ -51,7 +51,7 @@ def test_scrapy_works_in_the_checkout(fs, web, root):
     add_blog(web, "http://a.edu")
     del fs.env["SCRAPY_SETTINGS_MODULE"]
     fs.program = [sys.executable, "-m", "scrapy"]
-    assert set(GROUPS) <= set(fs("list", cwd=root).stdout.split())
+    assert {group.name for group in BUNDLED} <= set(fs("list", cwd=root).stdout.split())
     fs(f"crawl edu -a seeds=http://a.edu -O {fs.folder}/out.json", cwd=root)
     assert [feed["url"] for feed in json.loads((fs.folder / "out.json").read_text())] == ["http://a.edu/feed"]
 

@@ -10,7 +10,7 @@ import pytest
 
 from feedspider.cli import COMMANDS
 from feedspider.config import SETTING_NAMES
-from feedspider.model.feeds import FIELDS
+from feedspider.model.rows import FEED_FIELDS
 from feedspider.store.embedded import TUNING
 from tests.conftest import wait_for
 from tests.localweb.content import add_blog
@@ -50,10 +50,10 @@ def test_the_commands_of_a_page(fs, known_sites, name):
         assert "Traceback" not in process.communicate(timeout=30)[1] and process.returncode in (0, 130)
 
 
-def test_the_python_example(fs, known_sites):
-    (example,) = re.findall(r"```python\n(.*?)```", PAGES["first-crawl.md"], re.S)
-    done = subprocess.run([sys.executable, "-c", example], env=fs.env, capture_output=True, text=True)
-    assert done.stdout.splitlines() == ["https://nasa.gov/feed nasa.gov", "https://noaa.gov/feed noaa.gov"]
+def test_the_python_examples(fs, known_sites):
+    for example in re.findall(r"```python\n(.*?)```", PAGES["python.md"], re.S)[:2]:
+        done = subprocess.run([sys.executable, "-c", example], env=fs.env, capture_output=True, text=True)
+        assert done.stdout.splitlines() == ["https://nasa.gov/feed nasa.gov", "https://noaa.gov/feed noaa.gov"]
 
 
 def test_the_try_out(tmp_path):
@@ -68,7 +68,7 @@ def test_the_cluster_settings_need_a_redis_url(fs):
 
 
 def test_the_reference_is_whole_and_links_lead_somewhere():
-    assert [name for name in (*COMMANDS, *SETTING_NAMES, *FIELDS) if f"`{name}" not in PAGES["reference.md"]] == []
+    assert [name for name in (*COMMANDS, *SETTING_NAMES, *FEED_FIELDS) if f"`{name}" not in PAGES["reference.md"]] == []
     for text in (PAGES["cluster.md"], (ROOT / "compose.yaml").read_text()):
         assert all(f"{name} {value}" in text for name, value in TUNING.items())
     for name, text in PAGES.items():

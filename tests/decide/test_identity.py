@@ -1,9 +1,6 @@
-import time
-
 from hypothesis import given
 from hypothesis import strategies as st
 
-from feedspider.decide.admission import fresh_likeness
 from feedspider.decide.identity import Likeness, are_twins, sketch_of
 from feedspider.model.entries import Entry
 from feedspider.read.feeds.parse import parse_feed
@@ -15,6 +12,10 @@ def feed(numbers, title="Blog", home="https://a.org/", link=None):
     return Likeness(title, home, sketch_of(entries, home), max(numbers, default=0))
 
 
+def likeness(parsed):
+    return Likeness(parsed.title, parsed.home, sketch_of(parsed.entries, parsed.home), parsed.entries[0].published)
+
+
 def down(top, count):
     return list(range(top, top - count, -1))
 
@@ -22,7 +23,7 @@ def down(top, count):
 def test_formats_and_lengths_of_one_blog_are_twins():
     blog = Blog("https://a.org/", entries=30)
     forms = [("rss", 10), ("atom", 25), ("json", 3), ("burned", 15)]
-    first, *others = [fresh_likeness(parse_feed(blog.text(*each).encode(), blog.home), time.time()) for each in forms]
+    first, *others = [likeness(parse_feed(blog.text(*each).encode(), blog.home)) for each in forms]
     assert all(are_twins(first, other) for other in others)
 
 

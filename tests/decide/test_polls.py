@@ -2,12 +2,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from feedspider.decide.admission import Sighting, new_feed
+from feedspider.decide.admission import new_feed
+from feedspider.decide.downloads import conditions
 from feedspider.decide.history import polls_in
-from feedspider.decide.polls import Polled, Timing, apply_poll, conditions
+from feedspider.decide.polls import Download, Timing, after_poll
 from feedspider.decide.schedule import DAY, HOUR, Rhythm, next_wait
+from feedspider.model.answers import Failed
 from feedspider.model.entries import Entry, ParsedFeed
-from feedspider.web.replies import Failure, Reply
+from feedspider.model.failures import Failure
+from feedspider.model.feeds import Sighting
+from feedspider.model.finds import Way
+from feedspider.model.jobs import Poll, Route, StandIn
+from feedspider.model.replies import Reply
 
 URL, START, BOUNDS = "https://a.org/feed", 1_800_000_000 // DAY * DAY, (300, DAY)
 
@@ -22,15 +28,25 @@ class Followed:
     def __init__(self, numbers=range(10), **headers):
         self.now = START
         parsed = ParsedFeed("rss2.0", "Blog", "", "en", 0, entries(numbers))
-        self.feed = new_feed(Sighting(URL, [], "hand", ""), Reply(URL, 200, headers), parsed, START)
-        self.state = self.feed.polling
+        self.feed = new_feed(Sighting(URL, Way.HAND), Reply(URL, 200, headers), parsed, START)
 
-    def poll(self, found=None, status=200, failure=None, headers=None, wait=0, every=0, ttl=0, title="Blog", **how):
+    def poll(self, found=None, status=200, failure=None, headers=None, wait=0, every=0, ttl=0, address="", moved_to=""):
         self.now = self.state.due
-        parsed = None if found is None else ParsedFeed("rss2.0", title, "", "en", ttl, found)
-        reply = Reply(URL, status, headers or {}, failure=failure, wait=wait)
-        self.effects = apply_poll(self.feed, Polled(reply, parsed, **how), Timing(self.now, BOUNDS, 0.5, every))
+        parsed = None if found is None else ParsedFeed("rss2.0", "Blog", "", "en", ttl, found)
+        got = Failed(failure, status, wait) if failure else Download(Reply(URL, status, headers or {}), parsed)
+        job = Poll(
+            url=address or moved_to or URL,
+            feed=self.feed.id,
+            route=Route((URL,) if moved_to else ()),
+            stand_in=StandIn(0, Failure.GONE, 410) if address else None,
+        )
+        self.effects = after_poll(job, self.feed, got, Timing(self.now, BOUNDS, 0.5, every))
+        self.feed = self.effects.feed
         return [int(entry.title[5:]) for entry in self.effects.entries]
+
+    @property
+    def state(self):
+        return self.feed.polling
 
     @property
     def wait(self):
@@ -54,7 +70,7 @@ def test_changed_ids_repeat_nothing(ids):
 def test_an_alias_brings_its_new_entries_but_not_its_old_ones():
     followed = Followed(range(20, 30))
     assert followed.poll(entries(range(31), "tag:{}"), address="https://a.org/atom") == [30]
-    assert (followed.feed.url, followed.feed.aliases) == ("https://a.org/atom", [URL])
+    assert (followed.feed.url, followed.feed.aliases) == ("https://a.org/atom", (URL,))
 
 
 def test_a_backdated_entry_and_a_new_alert_with_an_old_title_are_news():
@@ -102,7 +118,7 @@ def test_only_a_lasting_redirect_to_the_same_feed_moves_it():
         followed.poll(status=304, moved_to=target)
         assert followed.feed.url == URL
     followed.poll(status=304, moved_to=new)
-    assert (followed.feed.url, followed.feed.aliases) == (new, [URL])
+    assert (followed.feed.url, followed.feed.aliases) == (new, (URL,))
 
 
 def test_failures_back_off_until_the_feed_is_dead_and_it_can_recover():

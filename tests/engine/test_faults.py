@@ -11,7 +11,7 @@ from collections import Counter
 import pytest
 
 from feedspider.store.activity import Activity
-from feedspider.store.catalogue import Catalogue
+from feedspider.store.records import Records
 from tests.conftest import wait_for
 from tests.localweb.content import Blog, a, add_blog, link, page
 from tests.redis_server import Cable, OwnRedis
@@ -47,7 +47,7 @@ def under_way(fs, web, line="worker"):
 
 def assert_whole(fs, web, repeats):
     store = fs.store()
-    wait_for(lambda: Catalogue(store).size() >= len(EXPECTED), 60)
+    wait_for(lambda: Records(store).size() >= len(EXPECTED), 60)
     assert {url: feed["status"] for url, feed in fs.feeds("--everything").items()} == dict.fromkeys(EXPECTED, "active")
     assert {site["outcome"] for site in fs.sites().values()} == {"feeds found"}
     assert len(web.hits()) - len(set(web.urls())) <= repeats

@@ -11,8 +11,8 @@ import zlib
 import brotli
 import pytest
 
+from feedspider.model.failures import Failure
 from feedspider.net.unpacking import unpacker_for
-from feedspider.web.replies import Failure
 from tests.net.servers import FEED, answer, fetch, fetch_each, with_client
 
 GZIPPED = gzip.compress(FEED)

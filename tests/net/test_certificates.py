@@ -11,8 +11,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.hazmat.primitives.serialization import Encoding, pkcs7
 
+from feedspider.model.failures import Failure
 from feedspider.net import handles
-from feedspider.web.replies import Failure
 from tests.net.servers import FEED, answer, fetch, fetch_each, with_client
 
 

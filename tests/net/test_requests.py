@@ -6,7 +6,7 @@ import time
 
 import pytest
 
-from feedspider.web.replies import POSTPONED, Failure
+from feedspider.model.failures import POSTPONED, Failure
 from tests.localweb.content import add_blog
 from tests.net.servers import FEED, answer, fetch, with_client
 
@@ -108,7 +108,7 @@ def test_malformed_headers_are_read_through_a_proxy(serve):
 def test_a_run_ends_with_the_proxys_fault_and_loses_nothing(fs, web, serve):
     add_blog(web, "https://a.org")
     refusing = dict.fromkeys(("http_proxy", "https_proxy"), serve(answer(b"", status=407)).origin)
-    assert Failure.PROXY_LOGIN in fs("crawl org -a seeds=https://a.org", 1, env=fs.env | refusing).stderr
+    assert str(Failure.PROXY_LOGIN) in fs("crawl org -a seeds=https://a.org", 1, env=fs.env | refusing).stderr
     assert "1 new feed" in fs("crawl org -a seeds=https://a.org").stderr
 
 

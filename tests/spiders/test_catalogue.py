@@ -2,7 +2,7 @@
 
 import time
 
-from feedspider.store.catalogue import Catalogue
+from feedspider.store.records import Records
 from tests.localweb.content import Blog, a, add_blog, link, page, redirect
 from tests.localweb.server import Answer
 
@@ -159,8 +159,8 @@ def test_a_catalogue_moves_whole_and_without_a_request(fs, other, web):
     copy, before = fs("export --everything --format jsonl").stdout, len(web.log)
     assert "3 feeds restored" in other("add -", stdin=copy).stderr
     assert "3 here already" in other("add -", stdin=copy).stderr
-    assert sorted(record for _, record in Catalogue(other.store()).all()) == sorted(
-        r for _, r in Catalogue(fs.store()).all()
+    assert sorted(record for _, record in Records(other.store()).all()) == sorted(
+        r for _, r in Records(fs.store()).all()
     )
     assert len(web.log) == before
     assert "1 not modified" in other("poll --once --force --tier fast").stderr

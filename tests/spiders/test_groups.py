@@ -44,7 +44,7 @@ def test_a_later_group_uses_the_links_that_the_hub_gave_an_earlier_one(fs, web):
     fs("crawl gov")
     assert list(fs.feeds("--group gov")) == ["http://g.gov/feed"] and len(web.hits("eurekalert")) == 4
 
-    fs.store().call("HSET", "feedspider:site:eurekalert.org", "hub_due", 0)  # a day has passed
+    fs.store().call("HSET", "feedspider:visit:eurekalert.org", "hub_due", 0)  # a day has passed
     fs("crawl typepad")
     assert web.urls("eurekalert")[4:] == [HUB + "browse", HUB + "browse?page=2"]
 

@@ -4,8 +4,8 @@ import json
 import time
 
 from feedspider.store.archive import Archive
-from feedspider.store.catalogue import Catalogue
 from feedspider.store.entries import Entries
+from feedspider.store.records import Records
 from tests.conftest import wait_for
 from tests.localweb.content import Blog, add_blog, link, page, redirect
 from tests.localweb.server import Answer
@@ -53,8 +53,8 @@ def test_a_link_check_that_cannot_be_made_holds_the_entry_back_only_so_long(fs, 
     fs("add http://a.org/feed")
     web.routes[blog.publish()] = Answer(delay=60)
     poller, store = fs.start("poll --force"), fs.store()
-    (key,) = wait_for(lambda: store.call("HKEYS", "feedspider:pending"))
-    store.call("ZINCRBY", "feedspider:pending:since", -55_000, key)
+    (key,) = wait_for(lambda: store.call("ZRANGE", "feedspider:unchecked", 0, -1))
+    store.call("ZINCRBY", "feedspider:unchecked", -55_000, key)
     assert [entry["link_status"] for entry in wait_for(lambda: fs.rows("entries"))] == [None] and poller.poll() is None
 
 
@@ -151,7 +151,7 @@ def test_our_own_outage_is_held_against_no_feed(fs, web):
     fs("add http://a.org/feed")
     web.stop()
     assert "network cannot be reached" in fs(ROUND, 1).stderr
-    assert Catalogue(fs.store()).at("http://a.org/feed").polling.failures == 0
+    assert Records(fs.store()).at("http://a.org/feed").failures == 0
     web.start()
     assert "1 not modified" in fs("poll --once").stderr
 

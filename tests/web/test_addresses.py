@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from feedspider.web import groups
-from feedspider.web.places import groups_of, is_public_suffix, place_of, url_key
+from feedspider.model.groups import Groups
+from feedspider.web.places import is_public_suffix, place_of, url_key
 from feedspider.web.robots import Rules, our_rules
 from feedspider.web.urls import normalise, split
 
@@ -48,7 +48,7 @@ def test_a_normal_url_is_plain_ascii_and_stays_as_it_is(href):
         ("www.unimelb.edu.au/", "edu"),
         ("ox.ac.uk/news/", "edu news"),
         ("www.education.com/", "com"),
-        ("edu.example.net/", ""),
+        ("edu.example.net/", "other"),
         ("www.gov.uk/", "gov"),
         ("www.kantei.go.jp/", "gov"),
         ("info.gouv.fr/", "gov"),
@@ -57,19 +57,19 @@ def test_a_normal_url_is_plain_ascii_and_stays_as_it_is(href):
         ("www.bsi.bund.de/", "gov"),
         ("government.se/", "gov"),
         ("www.army.mod.uk/", "mil"),
-        ("shop.go.it/", ""),
+        ("shop.go.it/", "other"),
         ("a.org.uk/about/press-office", "org news"),
-        ("a.de/impressum", ""),
-        ("a.de/?from=news", ""),
-        ("dailynews.net/", "news"),
+        ("a.de/impressum", "other"),
+        ("a.de/?from=news", "other"),
+        ("dailynews.net/", "news other"),
         ("news.blogspot.de/press", "blogspot com"),
         ("a.wordpress.com/news/", "wordpress com"),
-        ("a.net/wordpress/", "wordpress"),
+        ("a.net/wordpress/", "wordpress other"),
         ("a.typepad.com/", "typepad com"),
     ],
 )
 def test_groups(url, expected):
-    assert groups.names(groups_of("https://" + url)) == expected.split()
+    assert Groups().of("https://" + url) == set(expected.split())
 
 
 def test_sites_domains_and_lanes():

@@ -5,10 +5,10 @@ from html import escape
 from typing import Any
 
 from feedspider.model.entries import MAX_ENTRIES, MAX_ID, MAX_TITLE, Entry, ParsedFeed
+from feedspider.model.failures import Failure
 from feedspider.read.feeds import fields
 from feedspider.read.feeds.dates import moment_of
 from feedspider.web.html import plain_line
-from feedspider.web.replies import Failure
 
 Object = dict[str, Any]
 

@@ -3,29 +3,27 @@
 import re
 
 from feedspider.model.entries import ParsedFeed
+from feedspider.model.feeds import Kind
 from feedspider.read.feeds.comments import is_comments
-from feedspider.read.feeds.language import language_of
-
-__all__ = ["has_titles", "kind_of", "language_of"]
 
 _EVENTS = re.compile(r"(?<![a-z])(?:events?|calendar|kalender|veranstaltungen|agenda|eventos|événements)(?![a-z])")
 _PLACEHOLDERS = frozenset({"untitled", "no title", "(no title)", "(untitled)", "title", "item", "new item"})
 
 
-def kind_of(feed: ParsedFeed, url: str, now: float) -> str:
+def kind_of(feed: ParsedFeed, url: str, now: float) -> Kind:
     entries = feed.entries
 
     def most(count: int) -> bool:
         return count * 2 > len(entries)
 
     if is_comments(feed, url):
-        return "comments"
+        return Kind.COMMENTS
     if most(sum(entry.audio for entry in entries)):
-        return "podcast"
+        return Kind.PODCAST
     if most(sum(entry.event or entry.published > now + 86400 for entry in entries)):
-        return "events"
+        return Kind.EVENTS
     named = _EVENTS.search(feed.title.lower()) and _EVENTS.search(url.lower())
-    return "events" if named and "news" not in feed.title.lower() else "posts"
+    return Kind.EVENTS if named and "news" not in feed.title.lower() else Kind.POSTS
 
 
 def has_titles(feed: ParsedFeed) -> bool:

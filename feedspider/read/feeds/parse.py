@@ -3,10 +3,10 @@
 from dataclasses import replace
 
 from feedspider.model.entries import ParsedFeed
+from feedspider.model.failures import Failure
 from feedspider.read.feeds.jsonfeed import read_json
 from feedspider.read.feeds.xmlfeed import read_xml
 from feedspider.read.sniff import Body, sniff
-from feedspider.web.replies import Failure
 from feedspider.web.text import decode
 
 MAX_TAGS = 1_000_000

@@ -6,12 +6,12 @@ from email.utils import parseaddr
 from functools import lru_cache
 
 from feedspider.model.entries import MAX_ENTRIES, MAX_ID, Entry, ParsedFeed
+from feedspider.model.failures import Failure
 from feedspider.read.feeds import fields
 from feedspider.read.feeds.dates import moment_of
 from feedspider.read.feeds.xmltext import html_in, text_in, title_in
 from feedspider.read.feeds.xmltree import ENTRY_TAGS, Element, tree_of
 from feedspider.web.html import text_of
-from feedspider.web.replies import Failure
 from feedspider.web.text import tidy
 
 _START = re.compile(r"<(?:!DOCTYPE\s+(?:rss|feed|rdf)|(?:\w+:)?(?:rss|feed|RDF)[\s>])", re.I)

@@ -1,21 +1,22 @@
 """Read a hub's page: stay in its listing and the releases that it lists, and take their outward links."""
 
 from feedspider.model.finds import Finds, Link
+from feedspider.model.replies import Reply
 from feedspider.read.pages import scoring
 from feedspider.read.pages.markup import parse
 from feedspider.web.places import place_of
-from feedspider.web.replies import Reply
 from feedspider.web.urls import normalise, split
 
 
-def read_hub(reply: Reply, listing: str) -> Finds:
-    """`listing` is the path that the hub was seeded with, and a fragment that names the round.
+def is_hub_listing(path: str, listing: str) -> bool:
+    """Whether `path` is a page of the listing, which each round reads anew. A release is read only once."""
+    start = listing.partition("?")[0]
+    return path.startswith(start) and ("page" in path[len(start) :] or path in (start, listing))
 
-    The listing's further pages get that fragment too, so each round reads them anew, but a release only once.
-    """
-    start, _, round_name = listing.partition("#")
-    start = start.partition("?")[0]
-    section = "/".join(start.split("/")[:2])
+
+def read_hub(reply: Reply, listing: str) -> Finds:
+    """`listing` is the path that the hub was seeded with."""
+    section = "/".join(listing.partition("?")[0].split("/")[:2])
     page, site = parse(reply), place_of(reply.url).site
     links = []
     for href, _ in page.anchors:
@@ -27,8 +28,8 @@ def read_hub(reply: Reply, listing: str) -> Finds:
             continue
         if target.site != site:
             links.append(Link(origin + "/" if "/" not in target.site else url, scoring.HOME))
-        elif path.startswith(start) and ("page" in path[len(start) :] or path == start):
-            links.append(Link(f"{url}#{round_name}", scoring.BASE))
+        elif is_hub_listing(path, listing):
+            links.append(Link(url, scoring.BASE))
         elif path.startswith(section):
             links.append(Link(url, scoring.BASE if "?" in path else scoring.HOME))
     return Finds(links=links)

@@ -7,7 +7,7 @@ from itertools import islice
 
 import frostwork
 
-from feedspider.web.replies import Reply
+from feedspider.model.replies import Reply
 from feedspider.web.urls import normalise
 
 # An href, and the source of its whole element. Most anchors of a page have been met before, so only the new ones are

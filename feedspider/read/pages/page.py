@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from feedspider.model.finds import Candidate, Finds, Link
+from feedspider.model.replies import Reply
 from feedspider.read.pages import scoring
 from feedspider.read.pages.anchors import read_anchors
 from feedspider.read.pages.declared import declared_feeds
@@ -12,7 +13,6 @@ from feedspider.read.pages.listings import read_listing
 from feedspider.read.pages.markup import Anchor, Markup, parse
 from feedspider.read.pages.written import written_feeds, written_hints
 from feedspider.web.places import Place, place_of
-from feedspider.web.replies import Reply
 from feedspider.web.urls import normalise, split
 
 Unseen = Callable[[list[Anchor]], list[Anchor]]

@@ -6,7 +6,7 @@ from urllib.parse import unquote
 
 from feedspider.read.pages.words import Lead, lead_of
 
-START = 1000  # a seed's own address; lease.lua knows this number
+START = 1000  # a seed's own address
 LISTING = 700
 HOME = 600
 BASE = 250

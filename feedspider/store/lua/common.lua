@@ -1,22 +1,23 @@
--- Put before every script. ARGV[1] is the key prefix, ARGV[2] the number of lanes that a platform has.
+-- Put before every script, after the constants that scripts.py defines. docs/architecture.md describes the keys.
+-- ARGV[1]: the key prefix. ARGV[2]: the number of lanes that a platform has.
 local P, PLATFORM_LANES = ARGV[1], tonumber(ARGV[2])
 local call = redis.call
 local clock = call('TIME')
 local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
-
--- In a queue, a score from here up is a time to wait for, and a lower one is a rank.
-local TIMED = 1e12
--- A link's score is its worth times this, plus the mask of its groups.
-local MASKS = 65536
 
 -- 52 bits, so that a set of these stays a compact set of integers.
 local function mark(text)
   return tonumber(string.sub(redis.sha1hex(text), 1, 13), 16)
 end
 
--- A link is stored as its path, then after tabs where it was found and how often it has failed.
+-- A stored link starts with its path.
 local function path_of(member)
   return string.match(member, '^[^\t]*')
+end
+
+-- A queue's name is its kind, its owner and, unless it holds links, its lane.
+local function parts_of(queue)
+  return string.match(queue, '^(%S+) (%S+) ?(%S*)$')
 end
 
 local function fold(lane)
@@ -24,7 +25,7 @@ local function fold(lane)
   return platform and platform .. '#' .. slot % PLATFORM_LANES or lane
 end
 
--- Tell every view, present or future, that the site has work.
+-- Tell every view, present or future, that the site has something new.
 local function touch(site)
   call('ZADD', P .. 'changed', call('HINCRBY', P .. 'meta', 'sequence', 1), site)
 end
@@ -39,58 +40,47 @@ local function count_link(score, change)
   call('HINCRBY', P .. 'meta', 'links', change)
 end
 
--- A queue is named "SITE" for pages, and "OWNER LANE" for other jobs. Guesses have " ?" after that, and retries " !".
-local function add_job(owner, lane, member, score, shelf)
-  local tail = fold(lane) .. (shelf or '')
-  call('ZADD', P .. 'q:' .. owner .. ' ' .. tail, 'LT', score, member)
-  if string.sub(owner, 1, 1) == '@' then
-    schedule(owner, fold(lane), owner .. ' ' .. tail, 0)
+-- `job` is {kind, owner, lane, member} with a `rank`, or a `wait` in milliseconds.
+local function add_job(job)
+  local lane = fold(job.lane)
+  local queue = job.kind .. ' ' .. job.owner .. ' ' .. lane
+  call('ZADD', P .. 'queue:' .. queue, 'LT', job.wait and now + job.wait or job.rank, job.member)
+  if job.kind == 'duty' then
+    schedule(job.owner, lane, queue, 0)
   else
-    call('HSET', P .. 'site:' .. owner, 'q:' .. tail, 1)
-    touch(owner)
+    call('SADD', P .. 'queues:' .. job.owner, queue)
+    touch(job.owner)
   end
 end
 
 local function remove(queue, member)
-  local key = P .. 'q:' .. queue
-  local owner, tail = string.match(queue, '^(%S+) (.*)$')
+  local key = P .. 'queue:' .. queue
+  local kind, owner = parts_of(queue)
   local score = call('ZSCORE', key, member)
-  if not score then return false end
-  call('ZREM', key, member)
-  if not owner then
-    count_link(tonumber(score), -1)
-  elseif string.sub(owner, 1, 1) ~= '@' and call('EXISTS', key) == 0 then
-    call('HDEL', P .. 'site:' .. owner, 'q:' .. tail)
-    touch(owner)  -- its guesses may have been waiting for this
-  end
-  return true
-end
-
-local function set_aside(queue, member, lane)
-  local score = call('ZSCORE', P .. 'q:' .. queue, member)
   if not score then return end
-  call('HSET', P .. 'aside', cjson.encode({queue, member, lane}), score)
-  remove(queue, member)
-  local owner = string.match(queue, '^%S+')
-  if string.sub(owner, 1, 1) ~= '@' then
-    call('HINCRBY', P .. 'site:' .. owner, 'aside', 1)
-  elseif cjson.decode(member).slot then
-    call('ZREM', P .. 'late:' .. string.sub(owner, 2), cjson.decode(member).slot)
+  call('ZREM', key, member)
+  if kind == 'links' then
+    count_link(tonumber(score), -1)
+  elseif kind ~= 'duty' and call('EXISTS', key) == 0 then
+    call('SREM', P .. 'queues:' .. owner, queue)
+    touch(owner)  -- other jobs may have been waiting for these
   end
 end
 
-local function set_fields(key, fields)
-  for name, value in pairs(fields) do
-    if value == '' then call('HDEL', key, name) else call('HSET', key, name, value) end
+local function set_aside(queue, member)
+  local score = call('ZSCORE', P .. 'queue:' .. queue, member)
+  if not score then return end
+  call('HSET', P .. 'set-aside', cjson.encode({queue, member}), score)
+  remove(queue, member)
+  local kind, owner = parts_of(queue)
+  if kind ~= 'duty' then
+    call('HINCRBY', P .. 'visit:' .. owner, 'set_aside', 1)
+  else
+    call('ZREM', P .. 'late:' .. owner, cjson.decode(member).job.scheduled_as or '')
   end
 end
 
 -- A slot of the feed index is a field in one of many small hashes.
 local function index_key(slot)
   return P .. 'index:' .. string.sub(slot, 1, 4), tonumber(string.sub(slot, 5), 16)
-end
-
-local function publish(text)
-  call('XADD', P .. 'entries', '*', 'entry', text)
-  call('HINCRBY', P .. 'meta', 'stream_bytes', #text)
 end

@@ -1,4 +1,2 @@
--- ARGV[3]: JSON [{owner, lane, member, rank}]. Queues jobs that belong to no site's crawl. Safe to repeat.
-for _, new in ipairs(cjson.decode(ARGV[3])) do
-  add_job(new.owner, new.lane, new.member, new.rank)
-end
+-- ARGV[3]: JSON, a list of jobs as add_job takes them. Queues them. Safe to repeat.
+for _, job in ipairs(cjson.decode(ARGV[3])) do add_job(job) end

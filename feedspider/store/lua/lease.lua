@@ -1,134 +1,54 @@
--- ARGV[3]: JSON {views, count, token, lease_ms, recheck_ms, kept, fair, suspect}.
+-- ARGV[3]: JSON {views, count, token, lease_ms, recheck_ms, kept, in_turn, takes_suspect}.
 -- Takes the best job of up to `count` open lanes, and closes each lane to all workers until the job is acknowledged or
 -- the lease runs out. A job stays in its queue meanwhile, so a dead worker loses nothing.
--- Returns the milliseconds until a lane next opens (-1: no work is left), then JSON and a feed record for each lease.
+-- Returns the milliseconds until a lane next opens (-1: no work is left), then four values for each lease: JSON, the
+-- states of its site and of its owner, and a feed's record.
 local request = cjson.decode(ARGV[3])
-local SUSPECT, SET_ASIDE = 2, 4  -- strikes at which a job runs apart from other suspects, and is given up
 local budget = 2000  -- steps, so that a call never keeps Redis for long
 
-local function site_facts(view, site)
-  local f = call('HMGET', P .. 'site:' .. site, 'pages', 'read', 'redirects', 'fails', 'hub', 'alternatives',
-    'origin', 'domain', 'until', 'parked', 'failure')
-  local facts = {pages = tonumber(f[1]), read = tonumber(f[2]), redirects = tonumber(f[3]), fails = tonumber(f[4]),
-    hub = f[5] or nil, alternatives = f[6] or nil, failure = f[11] or nil}
-  if not f[8] then return facts, {} end
-  local domain = call('HMGET', P .. 'domain:' .. f[8], '#pages', '#parked')
-  local all, seeded = takes_all(view, site, f[8], f[5])
-  facts.domain_pages, facts.seeded = tonumber(domain[1]), seeded
-  local domain_full = seeded == 0 and not f[5] and tonumber(domain[2] or 0) >= view.max_domain_pages
-  return facts, {origin = f[7], all = all, wait = tonumber(f[9]), domain_full = domain_full,
-    parked = f[10] and (f[5] or tonumber(f[10]) >= view.max_pages)}
-end
-
--- Each of these returns a lease; or nil and the time to come back; or nil alone if the queue has nothing for the view.
-
-local function next_page(view, site)
-  local facts, state = site_facts(view, site)
-  if state.domain_full then call('HSET', P .. 'site:' .. site, 'capped', 1) end
-  if not state.origin or state.parked or state.domain_full then return end
-  local resume = math.max(state.wait or 0, now + call('PTTL', P .. 'slow:' .. site))
-  if resume > now then return nil, resume end
-  local skipped, size = 0, 1
-  while true do
-    local best = call('ZREVRANGE', P .. 'q:' .. site, skipped, skipped + size - 1, 'WITHSCORES')
-    if #best == 0 then return end
-    for i = 1, #best, 2 do
-      local path, found_on, tries = string.match(best[i], '^([^\t]*)\t?([^\t]*)\t?(.*)$')
-      local url, score = state.origin .. string.match(path, '^[^#]*'), tonumber(best[i + 1])
-      local worth = math.floor(score / MASKS)
-      if call('SISMEMBER', P .. 'done:' .. site, mark(path)) == 1 then
-        remove(site, best[i])
-      elseif (state.all or bit.band(score % MASKS, view.mask) ~= 0)
-        and allows(view, url, found_on, facts.hub or worth >= START) then
-        local worst = call('ZREVRANGE', P .. 'q:' .. site, request.kept - 1, request.kept - 1, 'WITHSCORES')[2]
-        facts.floor = worst and math.floor(worst / MASKS) or nil
-        return {member = best[i], score = score, facts = facts,
-          job = {kind = 'page', url = url, site = site, found_on = found_on, tries = tonumber(tries)}}
-      else
-        skipped = skipped + 1
-      end
-    end
-    size = 100
+-- The queue whose turn it is; or nil and the time to come back.
+local function next_queue(waiting)
+  local queue = call('ZRANGEBYSCORE', waiting, TIMED, now, 'LIMIT', 0, 1)[1]
+  if queue then
+    call('ZADD', waiting, 0, queue)
+    return queue
   end
-end
-
-local function guesses_must_wait(owner)
-  for _, name in ipairs(call('HKEYS', P .. 'site:' .. owner)) do
-    if string.match(name, '^q:%S+$') then return true end
-  end
-end
-
-local function is_pointless(job, owner)
-  if job.kind == 'head' then return call('HEXISTS', P .. 'pending', job.entry) == 0 end
-  if job.guess and call('HEXISTS', P .. 'site:' .. owner, 'offers') == 1 then return true end
-  if job.limit and tonumber(call('HGET', P .. 'site:' .. owner, 'miss:' .. (job.family or '')) or 0) >= job.limit then
-    call('HSET', P .. 'site:' .. owner, 'dropped', 1)
-    return true
-  end
-end
-
-local function next_job(view, queue)
-  local key, owner, skipped = P .. 'q:' .. queue, string.match(queue, '^%S+'), 0
-  local crawling = string.sub(owner, 1, 1) ~= '@'
-  if string.sub(queue, -2) == ' ?' and guesses_must_wait(owner) then return end
-  while true do
-    local first = call('ZRANGE', key, skipped, skipped, 'WITHSCORES')
-    if #first == 0 then return end
-    if tonumber(first[2]) > now then return nil, tonumber(first[2]) end
-    local member, job = first[1], cjson.decode(first[1])
-    local lease = {member = member, job = job, facts = {pages = 0}}
-    if job.kind == 'candidate' then
-      lease.known = call('HGET', index_key(job.index)) or nil
-      lease.done = crawling and call('SISMEMBER', P .. 'done:' .. job.site, mark(job.url)) == 1
-    end
-    local slow = call('PTTL', P .. 'slow:' .. job.site)
-    if is_pointless(job, owner) or (lease.done and not lease.known and not job.fallback) then
-      remove(queue, member)
-    elseif job.kind == 'candidate' and not allows(view, job.url, job.found_on or '') then
-      skipped = skipped + 1
-    elseif slow > 0 and crawling then
-      return nil, now + slow
-    elseif slow > 0 then  -- the lane's other sites need not wait
-      call('ZADD', key, now + slow, member)
-    else
-      if crawling and job.kind == 'candidate' then lease.facts = site_facts(view, job.site) end
-      return lease
-    end
-  end
+  local first, rank = unpack(call('ZRANGE', waiting, 0, 0, 'WITHSCORES'))
+  if first and tonumber(rank) > now then return nil, tonumber(rank) end
+  return first
 end
 
 local function next_in_lane(view, lane)
   local waiting = P .. 'view:' .. view.id .. ':' .. lane
   while budget > 0 do
     budget = budget - 1
-    local queue = call('ZRANGEBYSCORE', waiting, TIMED, now, 'LIMIT', 0, 1)[1]
-    if queue then
-      call('ZADD', waiting, 0, queue)
+    local queue, later = next_queue(waiting)
+    if not queue then return nil, later end
+    local kind, owner = parts_of(queue)
+    local lease
+    if kind == 'links' then
+      lease, later = next_link(view, queue, owner, request.kept)
     else
-      local first = call('ZRANGE', waiting, 0, 0, 'WITHSCORES')
-      if #first == 0 then return end
-      if tonumber(first[2]) > now then return nil, tonumber(first[2]) end
-      queue = first[1]
+      lease, later = next_job(view, queue, kind, owner)
     end
-    local is_pages = not string.find(queue, ' ')
-    local lease, later = (is_pages and next_page or next_job)(view, queue)
-    local strike = lease and mark(queue .. lease.member)
-    local strikes = lease and tonumber(call('HGET', P .. 'strikes', strike) or 0)
+    local job = lease and mark(queue .. lease.member)
+    local unanswered = lease and tonumber(call('HGET', P .. 'unanswered', job) or 0)
     if later then
       call('ZADD', waiting, later, queue)
     elseif not lease then
       call('ZREM', waiting, queue)
-    elseif strikes >= SET_ASIDE then
-      call('HDEL', P .. 'strikes', strike)
-      set_aside(queue, lease.member, lane)
-    elseif strikes >= SUSPECT and not request.suspect then
+    elseif unanswered >= SET_ASIDE_AT then
+      call('HDEL', P .. 'unanswered', job)
+      set_aside(queue, lease.member)
+    elseif unanswered >= SUSPECT_AT and not request.takes_suspect then
       return nil, now + 200
     else
       -- One suspect at a time, or the jobs that share a worker with the culprit would share its fate.
-      if strikes >= SUSPECT then request.suspect = false end
-      if is_pages then call('ZADD', waiting, 2 + (lease.facts.pages or 0), queue) end
-      call('HSET', P .. 'strikes', strike, strikes + 1)
-      lease.queue, lease.strikes = queue, strikes
+      if unanswered >= SUSPECT_AT then request.takes_suspect = false end
+      if kind == 'links' then call('ZADD', waiting, QUEUE_RANKS.links + lease.pages + 1, queue) end
+      call('HSET', P .. 'unanswered', job, unanswered + 1)
+      lease.queue, lease.unanswered = queue, unanswered
+      lease.version = kind ~= 'duty' and tonumber(call('ZSCORE', P .. 'changed', owner)) or nil
       return lease
     end
   end
@@ -142,16 +62,16 @@ local function closed_until(view, lane)
     -- A platform's lanes must not all come back in the same instant.
     return held + (string.find(lane, '#') and mark(lane .. held) % math.ceil((held - now) / 4) or 0)
   end
-  local gate, wanted = call('GET', P .. 'gate:' .. lane), tonumber(call('GET', P .. 'wanted:' .. lane) or 9)
+  local gate, wanted = call('GET', P .. 'gate:' .. lane), tonumber(call('GET', P .. 'wanted:' .. lane) or CRAWL_RANK)
   if not gate then
     if wanted < view.rank then return now + request.recheck_ms end
-    if wanted < 9 then call('DEL', P .. 'wanted:' .. lane) end
+    if wanted < CRAWL_RANK then call('DEL', P .. 'wanted:' .. lane) end
     return
   end
   local left = call('PTTL', P .. 'gate:' .. lane) + 1
   if string.match(gate, '^%S+') == view.id then return now + left end  -- its ack will bring the time forward
   if gate ~= 'rest' then left = math.min(left, request.recheck_ms) end
-  if view.rank < 9 and view.rank <= wanted then call('SET', P .. 'wanted:' .. lane, view.rank, 'PX', left + 1000) end
+  if view.rank < CRAWL_RANK and view.rank <= wanted then call('SET', P .. 'wanted:' .. lane, view.rank, 'PX', left + 1000) end
   return now + left
 end
 
@@ -174,34 +94,35 @@ local function lease_one(view, number)
   end
 end
 
-local reply, behind, open = {-1}, false, {}
+local reply, is_behind, open, taken = {-1}, false, {}, 0
+
+local function add_to_reply(lease)
+  local site, owner = lease.site_state or '{}', lease.owner_state or ''
+  local record = lease.feed and call('HGET', P .. 'records', lease.feed) or ''
+  lease.site_state, lease.owner_state = nil, nil
+  for _, value in ipairs({cjson.encode(lease), site, owner, record}) do reply[#reply + 1] = value end
+end
+
 for i, view in ipairs(request.views) do
-  view.narrowed = #view.include + #view.require + #view.exclude > 0
-  if string.sub(view.id, 1, 1) ~= '@' then
-    behind = catch_up(view) or behind
-  elseif view.promote_until ~= 0 then
-    behind = promote(view) or behind
-  end
+  if view.is_crawl then is_behind = catch_up(view) or is_behind end
+  if view.is_tier then is_behind = promote(view) or is_behind end
   open[i] = view
 end
-local taken = 0
 while taken < request.count and #open > 0 do
   local lease = lease_one(open[1], taken)
   if lease then
     taken = taken + 1
-    local feed = lease.known or lease.job.feed
-    reply[#reply + 1] = cjson.encode(lease)
-    reply[#reply + 1] = feed and call('HGET', P .. 'feeds', feed) or ''
-    if request.fair then table.insert(open, table.remove(open, 1)) end
+    add_to_reply(lease)
+    if request.in_turn then table.insert(open, table.remove(open, 1)) end
   else
     table.remove(open, 1)
   end
 end
 for _, view in ipairs(request.views) do
-  -- Dropping a job can release a site's guesses.
-  if string.sub(view.id, 1, 1) ~= '@' and taken == 0 then behind = catch_up(view) or behind end
+  -- Setting a job aside can release others.
+  if view.is_crawl and taken == 0 then is_behind = catch_up(view) or is_behind end
   local first = call('ZRANGE', P .. 'lanes:' .. view.id, 0, 0, 'WITHSCORES')[2]
-  local wait = behind and 0 or first and math.max(first - now, 0)
+  local wait = is_behind and 0 or first and math.max(first - now, 0)
   if wait and (reply[1] < 0 or wait < reply[1]) then reply[1] = wait end
 end
 return reply

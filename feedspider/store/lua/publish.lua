@@ -1,13 +1,12 @@
--- ARGV[3]: an entry's key; ARGV[4]: its link's status, as JSON. Or ARGV[3] empty, and ARGV[4]: milliseconds.
--- Moves that entry, or those that have waited so long, from pending to the stream, once. Returns how many still wait.
-local keys, status = {ARGV[3]}, ARGV[4]
+-- ARGV[3]: a story; ARGV[4]: its link's status, as JSON. Or ARGV[3] empty, and ARGV[4]: milliseconds.
+-- Moves that story's entries, or those that have waited so long, to the stream, once. Returns how many stories wait.
+local stories, status = {ARGV[3]}, ARGV[4]
 if ARGV[3] == '' then
-  keys, status = call('ZRANGEBYSCORE', P .. 'pending:since', 0, now - ARGV[4], 'LIMIT', 0, 10000), 'null'
+  stories, status = call('ZRANGEBYSCORE', P .. 'unchecked', 0, now - ARGV[4], 'LIMIT', 0, 2000), 'null'
 end
-for _, key in ipairs(keys) do
-  local text = call('HGET', P .. 'pending', key)
-  if text then publish(text .. status .. '}') end
-  call('HDEL', P .. 'pending', key)
-  call('ZREM', P .. 'pending:since', key)
+for _, story in ipairs(stories) do
+  for _, text in ipairs(call('LRANGE', P .. 'pending:' .. story, 0, -1)) do publish(text, status) end
+  call('DEL', P .. 'pending:' .. story)
+  call('ZREM', P .. 'unchecked', story)
 end
-return call('HLEN', P .. 'pending')
+return call('ZCARD', P .. 'unchecked')

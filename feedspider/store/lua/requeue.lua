@@ -1,15 +1,15 @@
 -- Puts the jobs that were set aside back in their queues, and returns how many.
-local aside = call('HGETALL', P .. 'aside')
+local aside = call('HGETALL', P .. 'set-aside')
 for i = 1, #aside, 2 do
-  local queue, member, lane = unpack(cjson.decode(aside[i]))
-  local owner = string.match(queue, '^%S+')
-  if queue ~= owner then
-    add_job(owner, lane, member, aside[i + 1], string.match(queue, ' [?!]$'))
-  elseif call('ZADD', P .. 'q:' .. queue, 'NX', aside[i + 1], member) == 1 then
+  local queue, member = unpack(cjson.decode(aside[i]))
+  local kind, owner, lane = parts_of(queue)
+  if kind ~= 'links' then
+    add_job({kind = kind, owner = owner, lane = lane, member = member, rank = aside[i + 1]})
+  elseif call('ZADD', P .. 'queue:' .. queue, 'NX', aside[i + 1], member) == 1 then
     count_link(tonumber(aside[i + 1]), 1)
     touch(owner)
   end
-  call('HDEL', P .. 'site:' .. owner, 'aside')
+  if kind ~= 'duty' then call('HDEL', P .. 'visit:' .. owner, 'set_aside') end
 end
-call('DEL', P .. 'aside')
+call('DEL', P .. 'set-aside')
 return #aside / 2

@@ -1,5 +1,25 @@
--- ARGV[3]: JSON {seeds, limits, scope}. Safe to repeat: an address that has been fetched is not queued again.
+-- ARGV[3]: JSON {seeds, limits, scope}, as seeds.py writes it.
+-- Records the seeds and queues their addresses. Safe to repeat: an address that has been fetched is not queued again.
 local request = cjson.decode(ARGV[3])
+
+local function record(name, seed)
+  local key = P .. 'seeds:' .. name
+  call('HSET', key, 'groups', bit.bor(seed.mask, tonumber(call('HGET', key, 'groups') or 0)))
+  if seed.claim then call(seed.yields and 'HSETNX' or 'HSET', key, seed.folder, seed.claim) end
+  if request.scope then call('SADD', P .. 'scope:' .. request.scope, name) end
+end
+
 for _, seed in ipairs(request.seeds) do
-  add_seed(seed, request.limits, request.scope)
+  local name = seed.site.name
+  admit(seed.site, request.limits, false)
+  write_state(name, seed.change)
+  if seed.wakes then call('DEL', P .. 'wait:' .. name) end
+  for _, origin in ipairs(seed.forgiven or {}) do call('DEL', P .. 'robots-failure:' .. origin) end
+  if seed.begins_round then
+    call('SDIFFSTORE', P .. 'done:' .. name, P .. 'done:' .. name, P .. 'round:' .. name)
+    call('DEL', P .. 'round:' .. name)
+  end
+  if seed.mask then record(name, seed) end
+  add_links(seed.site, request.limits)
+  touch(name)
 end

@@ -2,7 +2,8 @@ import time
 
 import pytest
 
-from feedspider.read.feeds.labels import has_titles, kind_of, language_of
+from feedspider.read.feeds.labels import has_titles, kind_of
+from feedspider.read.feeds.language import language_of
 from feedspider.read.feeds.parse import parse_feed
 
 URL = "https://a.org/feed"

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from feedspider.model.entries import ParsedFeed
+from feedspider.model.failures import Failure
 from feedspider.read.feeds.parse import parse_feed
-from feedspider.web.replies import Failure
 from tests.localweb.content import Blog
 
 URL = "https://a.org/feed"

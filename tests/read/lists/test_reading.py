@@ -3,11 +3,11 @@ import json
 import pytest
 
 from feedspider.errors import WrongCall
+from feedspider.model.groups import ALL, BUNDLED, Groups
 from feedspider.read.lists.reading import Purpose, read_list
 from feedspider.read.lists.seeds import read_seeds, starter_seeds
-from feedspider.web import groups
-from feedspider.web.places import groups_of
 
+WITH_MANY_SEEDS = [group for group in BUNDLED if group.name not in ("typepad", "other", "custom")]
 NAMED = [("https://a.gov/", "Försvaret, Åre"), ("https://www.b.org/x", "Bureau")]
 
 
@@ -102,15 +102,15 @@ def test_an_outline_is_read_as_a_browser_would(outline, url):
 
 def test_a_bare_public_suffix_is_reported_and_skipped():
     warnings = []
-    assert [seed.site for seed in read_seeds(["gov.au", "gov.uk", "a.gov.au"], 0, warnings.append)] == [
+    assert [seed.site for seed in read_seeds(["gov.au", "gov.uk", "a.gov.au"], ALL, warnings.append)] == [
         "gov.uk",
         "a.gov.au",
     ]
     assert "gov.au is a public suffix" in warnings[0]
 
 
-@pytest.mark.parametrize("group", [group for group in groups.RULED if group.name != "typepad"], ids=lambda g: g.name)
+@pytest.mark.parametrize("group", WITH_MANY_SEEDS, ids=lambda g: g.name)
 def test_bundled_seeds_are_named_and_belong_to_their_group(group):
     seeds = starter_seeds(group)
     assert len(seeds) >= 50 and all(seed.organization for seed in seeds)
-    assert [seed.url for seed in seeds if group is not groups.NEWS and not groups_of(seed.url) & group.bit] == []
+    assert [seed.url for seed in seeds if group.name not in Groups().of(seed.url) | {"news"}] == []

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from feedspider.model.replies import Reply
 from feedspider.read.pages.memory import AnchorMemory
 from feedspider.read.pages.page import read_page
-from feedspider.web.replies import Reply
 from feedspider.web.urls import normalise
 from tests.localweb.content import a, link, page
 

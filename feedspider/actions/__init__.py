@@ -1,0 +1,1 @@
+"""Changes that read the store, ask `decide`, and write its answer back."""

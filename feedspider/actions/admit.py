@@ -1,0 +1,52 @@
+"""Put a sighted feed in the catalogue exactly once, whatever other workers are doing."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from feedspider.actions.label import with_labels
+from feedspider.decide import admission
+from feedspider.decide.admission import Admitted, MustRecheck, Neighbours
+from feedspider.model.feeds import Change, Feed, Sighting, State
+from feedspider.model.jobs import Snapshot
+from feedspider.store import index
+from feedspider.store.connection import Store
+from feedspider.store.records import Reading, Records
+
+_NEWEST_ENTRIES_LOOKED_UP = 5
+
+
+def admit(store: Store, fresh: Feed, seen: Sighting, rechecked: Sequence[Snapshot], now: int) -> Admitted | MustRecheck:
+    by_url = [index.url_slot(url) for url in (fresh.url, *fresh.aliases)]
+    by_entry = index.entry_slots(fresh, _NEWEST_ENTRIES_LOOKED_UP)
+    by_name = [index.name_slot(fresh)] if fresh.polling else []
+
+    def decide(reading: Reading) -> Admitted | MustRecheck:
+        near = Neighbours(*map(reading.feeds_in, (by_url, by_entry, by_name)))
+        answer = admission.admission_of(fresh, seen, near, rechecked, now)
+        return replace(answer, feed=with_labels(store, answer.feed)) if isinstance(answer, Admitted) else answer
+
+    return Records(store).transact(decide, slots=by_url + by_entry + by_name, ids=[fresh.id])
+
+
+def record_unverified(store: Store, seen: Sighting, now: int) -> None:
+    admit(store, admission.unverified_feed(seen, now), seen, (), now)
+
+
+def note_sighting(store: Store, feed_id: str, seen: Sighting) -> Feed | None:
+    """A known feed's address has been met again, perhaps by way of others."""
+    return Records(store).edit(feed_id, lambda feed: with_labels(store, admission.with_sighting(feed, seen)))
+
+
+def merge(store: Store, gone_id: str, kept_id: str) -> None:
+    """Two records have turned out to be one feed."""
+
+    def decide(reading: Reading) -> Change | None:
+        gone, kept = reading.feed(gone_id), reading.feed(kept_id)
+        return Change(with_labels(store, admission.absorbing(kept, gone)), (gone,)) if gone and kept else None
+
+    Records(store).transact(decide, ids=[gone_id, kept_id])
+
+
+def remove(store: Store, feed_id: str) -> None:
+    Records(store).edit(feed_id, lambda feed: replace(feed, state=State.REMOVED))

@@ -1,0 +1,52 @@
+"""Record a poll, with its new entries, exactly once."""
+
+import random
+import time
+from functools import partial
+
+from feedspider.actions.admit import merge
+from feedspider.decide import polls
+from feedspider.decide.polls import Download, Polled, Timing
+from feedspider.model.answers import Failed
+from feedspider.model.feeds import Change, State
+from feedspider.model.jobs import Poll
+from feedspider.store.connection import Store
+from feedspider.store.pending import pending_entry
+from feedspider.store.records import Pending, Reading, Records
+
+
+def record_poll(store: Store, job: Poll, record: bytes, got: Download | Failed, every: int) -> Polled | None:
+    """`record` is the feed as it was leased. None if it has been removed since."""
+    records, now = Records(store), int(time.time())
+    there: list[str] = []  # the ids of other feeds at an address that this one moves to
+
+    def decide(reading: Reading) -> Polled | None:
+        feed = reading.feed(job.feed)
+        if not feed or feed.state is State.REMOVED:
+            return None
+        polled = polls.after_poll(job, feed, got, Timing(now, store.config.bounds(feed.tier), random.random(), every))
+        if polled.feed.url != feed.url and (other := records.at(polled.feed.url)) and other.id != feed.id:
+            there.append(other.id)
+        return polled
+
+    entries_of = partial(_entries_of, now=now, check_links=store.config.check_links)
+    polled = records.transact(decide, ids=[job.feed], first=Reading({}, {job.feed: record}), entries_of=entries_of)
+    if there and (other := records.get(there[-1])):
+        merge(store, *((job.feed, other.id) if other.works else (other.id, job.feed)))
+    return polled
+
+
+def _entries_of(polled: Polled | None, now: int, check_links: bool) -> list[Pending]:
+    assert polled
+    new = [pending_entry(polled.feed, entry, now, check_links) for entry in polled.entries]
+    return new + [pending_entry(polled.feed, entry, now, False, correction=True) for entry in polled.corrections]
+
+
+def put_off(store: Store, feed_id: str, wait: float) -> None:
+    """Put a feed that may not be fetched now back in the schedule."""
+
+    def decide(reading: Reading) -> Change | None:
+        feed = reading.feed(feed_id)
+        return polls.put_off(feed, int(time.time() + wait)) if feed else None
+
+    Records(store).transact(decide, ids=[feed_id])

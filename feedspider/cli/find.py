@@ -1,0 +1,80 @@
+import argparse
+import time
+from collections import Counter
+from typing import TYPE_CHECKING
+
+from feedspider.cli import base, options
+from feedspider.errors import WrongCall
+from feedspider.terminal import plural, program, say
+
+if TYPE_CHECKING:
+    from feedspider.model.rows import SiteSummary
+
+_SITES_EXPLAINED = 20
+
+
+class Command(base.Command):
+    """Find the feeds of some sites, and of their subdomains.
+
+    Sites that have been crawled before are answered from the catalogue.
+    As plain text on standard output, feeds are printed as they are found.
+    """
+
+    usage = "SITE... | --from FILE"
+    takes_arguments = True
+    examples = ("find nasa.gov", "find --from agencies.csv -o feeds.opml")
+
+    def add_own_options(self, parser: argparse.ArgumentParser) -> None:
+        options.add_site_lists(parser, "a site list; - is standard input")
+        parser.add_argument("--max-pages", metavar="N", help="pages per site (50)")
+        options.add_output(parser)
+
+    def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from feedspider.engine.launch import run_spider
+        from feedspider.model.groups import ALL
+        from feedspider.model.rows import FEED_FIELDS, feed_row
+        from feedspider.output.files import format_name, replacing, write_sorted
+        from feedspider.output.findings import Findings
+        from feedspider.output.formats import BY_NAME
+        from feedspider.read.lists.seeds import read_seeds
+        from feedspider.spiders.find import FindSpider, view_of_find
+
+        if not args and not opts.files:
+            raise WrongCall("name a site, or a list of them with --from FILE")
+        form = format_name(opts.format, opts.output, "txt")
+        options.refuse_to_overwrite(opts.output, args + opts.files)
+        view, seeds = view_of_find(opts.max_pages), read_seeds(args + opts.files, ALL, say, opts.column)
+        with replacing(opts.output) as file:
+            findings = Findings(self.store, seeds, prints=form == "txt" and not opts.output)
+            spider = run_spider(self.settings, FindSpider, seeds=seeds, view=view, on_feed=findings.note_new)
+            sites, feeds = findings.final()
+            if not findings.prints:
+                writer = BY_NAME[form](FEED_FIELDS, self.store.groups.now.narrowest_first())
+                write_sorted((feed_row(feed, time.time()) for feed in feeds), writer, file)
+        _explain(sites, len(feeds), opts.files)
+        if opts.output:
+            say(f"{plural(len(feeds), 'feed')} written to {opts.output}.")
+        if spider.reason != "finished":
+            say("Stopped before the end, so the list is partial. The same command goes on from here.")
+            self.exitcode = int(spider.reason == "shutdown")
+
+
+def _explain(sites: list["SiteSummary"], feeds: int, files: list[str]) -> None:
+    if len(sites) <= _SITES_EXPLAINED:
+        for site in sites:
+            say("; ".join(filter(None, (f"{site.site}: {_result_of(site)}", site.detail))))
+        return
+    outcomes = Counter(site.outcome for site in sites).most_common()
+    say(
+        f"{plural(feeds, 'feed')} on {plural(len(sites), 'site')}: "
+        + ", ".join(f"{name} {n:,}" for name, n in outcomes)
+        + "."
+    )
+    lists = "".join(f" --from {name}" for name in files if name != "-")
+    say(f"For each site's outcome: {program()} export --sites{lists} -o sites.csv")
+
+
+def _result_of(site: "SiteSummary") -> str:
+    if site.listed:
+        return plural(len(site.listed), "feed")
+    return "no feeds" if site.outcome == "none" else site.outcome

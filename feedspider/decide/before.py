@@ -1,0 +1,84 @@
+"""Reasons not to make a job's request."""
+
+from msgspec.structs import replace
+
+from feedspider.model.answers import Failed
+from feedspider.model.failures import Failure
+from feedspider.model.feeds import State
+from feedspider.model.finds import Way
+from feedspider.model.jobs import Job, LinkCheck, Page, Verify
+from feedspider.model.outcomes import Context, Fate, Outcome
+from feedspider.model.sites import SiteState, Stop
+from feedspider.model.views import Terms
+from feedspider.read.pages.scoring import START
+from feedspider.web.places import url_key
+
+_SPARE_REDIRECTS = 10
+
+
+def needless(job: Job, context: Context) -> Outcome | None:
+    """The outcome of a job that this run should not do, or not yet."""
+    if context.view and context.view.terms and not allows(context.view.terms, job, context.site):
+        return Outcome(fate=Fate.PASS_OVER)
+    if isinstance(job, LinkCheck) and context.is_settled:
+        return Outcome()
+    return _needless_candidate(job, context) if isinstance(job, Verify) else None
+
+
+def allows(terms: Terms, job: Job, site: SiteState) -> bool:
+    """What a matching page offers as its feeds matches too. Seeds and hubs need only escape `exclude`."""
+    if not isinstance(job, Page | Verify):
+        return True
+    if terms.excludes(job.url):
+        return False
+    is_exempt = isinstance(job, Page) and (job.worth >= START or bool(site.hub_listing))
+    return is_exempt or terms.are_met(job.url) or (bool(job.found_on) and terms.are_met(job.found_on))
+
+
+def _needless_candidate(job: Verify, context: Context) -> Outcome | None:
+    if job.guess and context.owner.offers_feed:
+        return Outcome()
+    if job.guess and context.owner_is_busy and not job.route.via:  # one of the others may make it needless
+        return Outcome(fate=Fate.LEAVE)
+    if job.patience and context.refusals >= job.patience:
+        return Outcome(owner=replace(context.owner, dropped=True))
+    if context.is_settled and not context.feed and not job.fallbacks:
+        return Outcome()
+    return None
+
+
+def is_known(job: Verify, context: Context) -> bool:
+    """Whether the catalogue has all that a request for the candidate could tell."""
+    feed = context.feed
+    if not feed:
+        return False
+    if context.is_settled:
+        return True
+    if feed.state is State.REMOVED:
+        return job.way is not Way.HAND
+    # https is preferred, but only once it is seen to work.
+    is_upgrade = job.url.startswith("https:") and feed.url.startswith("http:") and url_key(job.url) == url_key(feed.url)
+    return feed.works and not is_upgrade
+
+
+def cap_reached(context: Context, hub_pages: int) -> Stop | None:
+    """A domain lies within one lane, so no count can change between this check and the page's charge."""
+    site, view = context.site, context.view
+    if not view:
+        return None
+    cap = hub_pages if site.hub_listing else view.max_pages
+    if site.pages >= cap or site.redirects >= cap + _SPARE_REDIRECTS:
+        return Stop.SITE_CAP
+    is_exempt = context.seed_groups is not None or site.hub_listing
+    return Stop.DOMAIN_CAP if context.domain_pages >= view.max_domain_pages and not is_exempt else None
+
+
+def stopped(context: Context, stop: Stop) -> Outcome:
+    return Outcome(fate=Fate.LEAVE, site=replace(context.site, stop=stop))
+
+
+def postponed(job: Job, context: Context, failed: Failed) -> Outcome:
+    """After a failure that says nothing about the site."""
+    is_barred_by_us = failed.failure is Failure.BLOCKLISTED and isinstance(job, Page)
+    site = replace(context.site, failure=failed.failure) if is_barred_by_us else None
+    return Outcome(fate=Fate.KEEP, wait=failed.wait, site=site)

@@ -1,0 +1,71 @@
+"""What one download of a feed tells of it: its validators and its labels."""
+
+import re
+
+from msgspec.structs import replace
+from xxhash import xxh3_64_intdigest
+
+from feedspider.decide.identity import sketch_of
+from feedspider.decide.schedule import DAY
+from feedspider.model.entries import ParsedFeed
+from feedspider.model.feeds import Feed, Polling, State
+from feedspider.model.replies import Reply
+from feedspider.read.feeds import about
+from feedspider.read.feeds.labels import has_titles, kind_of
+from feedspider.read.feeds.language import language_of
+
+UNCONDITIONAL_EVERY = 7 * DAY
+_HEADER_SAFE = re.compile(r"[ -~\x80-\xff]{1,300}")
+
+
+def has_changed(state: Polling, reply: Reply) -> bool:
+    return reply.status != 304 and xxh3_64_intdigest(reply.body) != state.digest
+
+
+def conditions(state: Polling, now: float) -> dict[str, str]:
+    """Now and then there are none, since some servers answer 304 for ever."""
+    if now - state.fetched > UNCONDITIONAL_EVERY:
+        return {}
+    # A server that ignores its own ETag, as Apache does when it compresses, may still honour the date alone.
+    etag = "" if state.ignored_etags >= 2 and state.modified else state.etag
+    return {name: value for name, value in (("If-None-Match", etag), ("If-Modified-Since", state.modified)) if value}
+
+
+def with_validators(state: Polling, reply: Reply, now: int) -> Polling:
+    etag, modified = _validator(reply, "etag"), _validator(reply, "last-modified")
+    if reply.status == 304:
+        return replace(state, etag=etag or state.etag, modified=modified or state.modified)
+    is_etag_ignored = not has_changed(state, reply) and "If-None-Match" in conditions(state, now)
+    return replace(
+        state,
+        etag=etag,
+        modified=modified,
+        digest=xxh3_64_intdigest(reply.body),
+        size=len(reply.body),
+        fetched=now,
+        ignored_etags=state.ignored_etags + is_etag_ignored,
+    )
+
+
+def _validator(reply: Reply, name: str) -> str:
+    value = reply.headers.get(name, "")
+    return value if _HEADER_SAFE.fullmatch(value) else ""
+
+
+def described(feed: Feed, state: Polling, parsed: ParsedFeed, now: int) -> Feed:
+    """With what it says of itself. It keeps its labels while it is empty."""
+    if parsed.entries or not state.seen.held:
+        feed = replace(feed, kind=kind_of(parsed, feed.url, now), titled=has_titles(parsed))
+    sketch = sketch_of(parsed.entries, feed.site_url) if parsed.entries else state.sketch
+    return replace(
+        feed,
+        title=parsed.title or feed.title,
+        format=parsed.format,
+        language=feed.language or language_of(parsed),
+        state=State.ACTIVE if parsed.entries else State.EMPTY,
+        last_entry=about.last_entry_of(parsed, feed.last_entry, now),
+        description=about.description_of(parsed),
+        categories=about.subjects_of(parsed),
+        entries_per_month=about.entries_per_month(parsed, now),
+        polling=replace(state, ttl=parsed.ttl, sketch=sketch),
+    )

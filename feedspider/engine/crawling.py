@@ -1,0 +1,96 @@
+"""The steps of a crawl: read the reply, ask `decide`, and hand the outcome in."""
+
+import time
+from functools import partial
+
+from scrapy.signalmanager import SignalManager
+
+from feedspider.decide import candidates, redirects
+from feedspider.decide.admission import snapshot_of
+from feedspider.decide.pages import after_page
+from feedspider.decide.searches import after_search
+from feedspider.engine.answers import failure_or_redirect
+from feedspider.engine.parsing import parse
+from feedspider.engine.run import Run
+from feedspider.engine.turns import Turn
+from feedspider.model.answers import Answer, Failed, Html, Opml, Redirect
+from feedspider.model.failures import Failure
+from feedspider.model.jobs import Page, Recheck, Search, Snapshot, Verify
+from feedspider.model.replies import Reply
+from feedspider.read.pages.hubs import read_hub
+from feedspider.read.pages.memory import AnchorMemory
+from feedspider.read.pages.outlines import read_opml
+from feedspider.read.pages.page import read_page
+from feedspider.read.sniff import Body, sniff
+
+candidate_failed = object()  # a signal, sent with `job` and `failed`
+
+
+class Crawling:
+    def __init__(self, run: Run, signals: SignalManager) -> None:
+        self._run, self._signals, self._memory = run, signals, AnchorMemory()
+
+    def answer_in(self, turn: Turn, job: Page | Verify, reply: Reply) -> Answer | None:
+        """None if it may be a feed, which the pipelines will tell."""
+        if got := failure_or_redirect(reply):
+            return got
+        match sniff(reply.body, reply.content_type):
+            case Body.HTML:
+                return self._page_in(turn, job, reply)
+            case Body.OPML:
+                return Opml(read_opml(reply))
+            case Body.OTHER:
+                return Failed(Failure.NOT_TEXT if isinstance(job, Page) else Failure.NOT_FEED)
+        return None
+
+    def _page_in(self, turn: Turn, job: Page | Verify, reply: Reply) -> Answer:
+        site, view = turn.context.site, turn.context.view
+        if isinstance(job, Verify) and not candidates.is_worth_reading(job, turn.context, turn.is_over_cap):
+            return candidates.not_a_feed(job)
+        if site.hub_listing:
+            return Html(read_hub(reply, site.hub_listing))
+        if isinstance(job, Verify) and not candidates.may_be_any_page(job):  # its links may not be kept
+            return Html(read_page(reply, first=not site.pages_read))
+        # A listing inherits groups from the page that links to it, so the same anchor counts anew on a page of another.
+        scope = turn.lease.site, site.visit, view and view.id, self._run.store.groups.now.of(reply.url)
+        unseen = partial(self._memory.unseen, scope, reply.url)
+        worth = job.worth if isinstance(job, Page) else 0
+        return Html(read_page(reply, first=not site.pages_read, worth=worth, unseen=unseen))
+
+    async def settle(self, turn: Turn, job: Page | Verify, got: Answer) -> None:
+        run, context, now = self._run, turn.context, int(time.time())
+        if isinstance(job, Page):
+            outcome = after_page(job, context, got, now)
+        else:
+            outcome = candidates.after_candidate(job, context, got, now)
+            self._report(turn, job, got, is_over=not outcome.jobs)
+        if outcome.site and outcome.site.pages_read > context.site.pages_read:
+            run.count(turn, "pages")
+        await run.conclude(turn, outcome)
+
+    def _report(self, turn: Turn, job: Verify, got: Answer, is_over: bool) -> None:
+        if isinstance(got, Redirect) and not is_over:
+            return
+        if is_over:
+            self._run.count(turn, "refused")
+        failed = (
+            got
+            if isinstance(got, Failed)
+            else Failed(Failure.REDIRECTS if isinstance(got, Redirect) else Failure.NOT_FEED)
+        )
+        self._signals.send_catch_log(candidate_failed, job=job, failed=failed)
+
+    async def recheck(self, turn: Turn, job: Recheck, reply: Reply) -> None:
+        got, now = failure_or_redirect(reply), int(time.time())
+        if isinstance(got, Redirect) and (outcome := redirects.follow(job, got, now)):
+            return self._run.finish(turn, outcome)
+        parsed = Failure.NOT_FEED if got else await parse(reply)
+        snapshot = Snapshot(job.feed) if isinstance(parsed, Failure) else snapshot_of(job.feed, parsed, now)
+        return self._run.finish(turn, candidates.after_recheck(job, snapshot))
+
+    def search(self, turn: Turn, job: Search, reply: Reply) -> None:
+        got: Answer | None = failure_or_redirect(reply)
+        if not got:
+            is_page = sniff(reply.body, reply.content_type) is Body.HTML
+            got = Html(read_page(reply)) if is_page else Failed(Failure.NOT_TEXT)
+        self._run.finish(turn, after_search(job, turn.context, got, int(time.time())))

@@ -1,0 +1,94 @@
+"""The steps of the poller: read the reply, ask `decide`, and record what it says."""
+
+import logging
+import time
+
+from feedspider.actions.polls import put_off, record_poll
+from feedspider.decide import downloads, polls, redirects
+from feedspider.decide.link_checks import asked_with_get
+from feedspider.decide.polls import Download, Polled
+from feedspider.decide.searches import searches_for
+from feedspider.engine.answers import failure_or_redirect
+from feedspider.engine.parsing import parse
+from feedspider.engine.run import Run
+from feedspider.engine.turns import Turn
+from feedspider.model.answers import Failed, Redirect
+from feedspider.model.failures import Failure
+from feedspider.model.feeds import Feed
+from feedspider.model.jobs import LinkCheck, NewJob, Poll
+from feedspider.model.outcomes import Outcome
+from feedspider.model.replies import Reply
+from feedspider.store.entries import Entries
+
+logger = logging.getLogger(__name__)
+
+
+class Poller:
+    def __init__(self, run: Run, every: int) -> None:
+        """`every` is a fixed schedule, in seconds."""
+        self._run, self._every = run, every
+
+    def give_address(self, turn: Turn, job: Poll) -> bool:
+        """False if the feed may not be fetched now. The turn is then over."""
+        if addressed := polls.with_address(job, turn.context.feed, turn.lease.site, time.time()):
+            turn.job = addressed
+            return True
+        put_off(self._run.store, job.feed, 0)
+        self._run.finish(turn, Outcome())
+        return False
+
+    async def poll(self, turn: Turn, job: Poll, reply: Reply) -> None:
+        run, feed = self._run, turn.context.feed
+        assert feed
+        if reply.failure is Failure.BLOCKLISTED:
+            await run.patiently(put_off, run.store, feed.id, reply.wait)
+            return run.finish(turn, Outcome())
+        got = failure_or_redirect(reply) or await _download_in(reply, job, feed)
+        if isinstance(got, Redirect):
+            if outcome := redirects.follow(job, got, int(time.time())):
+                return run.finish(turn, outcome)
+            got = Failed(Failure.REDIRECTS)
+        if isinstance(got, Failed):
+            got = polls.own_failure(job, got)
+            if stand_in := polls.next_stand_in(job, feed, got):
+                return run.finish(turn, Outcome(jobs=[NewJob(stand_in)]))
+        polled = await run.patiently(record_poll, run.store, job, turn.lease.record, got, self._every)
+        if polled:
+            self._count(turn, got, polled)
+        return run.finish(turn, Outcome(jobs=searches_for(polled.feed) if polled and polled.search_again else ()))
+
+    def _count(self, turn: Turn, got: Download | Failed, polled: Polled) -> None:
+        run = self._run
+        if isinstance(got, Failed):
+            return run.count(turn, "poll failed")
+        if got.reply.status == 304:
+            run.count(turn, "poll 304")
+            run.count(turn, "bytes saved", polls.polling_of(polled.feed).size)
+        else:
+            run.count(turn, "poll changed" if got.parsed else "poll unchanged")
+            run.count(turn, "bytes polled", len(got.reply.body))
+        if polled.entries:
+            run.count(turn, "entries", len(polled.entries))
+        if polled.gap:
+            run.count(turn, "gaps")
+            logger.warning("Entries of %s may have been missed: two polls in a row share none", polled.feed.url)
+        return None
+
+    async def check_link(self, turn: Turn, job: LinkCheck, reply: Reply) -> None:
+        got = failure_or_redirect(reply)
+        followed = redirects.follow(job, got, int(time.time())) if isinstance(got, Redirect) else None
+        outcome = followed or asked_with_get(job, reply.status)
+        if not outcome:
+            await self._run.patiently(Entries(self._run.store).publish, job.story, reply.status or None)
+        self._run.finish(turn, outcome or Outcome())
+
+
+async def _download_in(reply: Reply, job: Poll, feed: Feed) -> Download | Failed:
+    if not job.stand_in and not downloads.has_changed(polls.polling_of(feed), reply):
+        return Download(reply)
+    parsed = await parse(reply)
+    if isinstance(parsed, Failure):
+        return Failed(parsed)
+    return (
+        Failed(Failure.NOT_FEED) if job.stand_in and not polls.is_same_feed(feed, parsed) else Download(reply, parsed)
+    )

@@ -1,0 +1,47 @@
+"""The request that a job makes."""
+
+import time
+from typing import Any
+
+from scrapy import Request
+from scrapy.settings import BaseSettings
+
+from feedspider.decide.downloads import conditions
+from feedspider.engine.handler import CUT
+from feedspider.engine.turns import TURN, Turn
+from feedspider.model.jobs import LinkCheck, Page, Poll, RobotsHop, Search
+from feedspider.model.replies import ACCEPT_FEED, ACCEPT_PAGE
+from feedspider.web import robots
+from feedspider.web.cookies import header_for
+
+
+def request_for(turn: Turn, job: Any, callback: Any, errback: Any, settings: BaseSettings) -> Request:
+    """`job` is the turn's own, or the fetch of robots.txt that must come before it."""
+    has_own_accept = "accept" in map(str.lower, settings["DEFAULT_REQUEST_HEADERS"] or ())
+    headers = {} if has_own_accept else {"Accept": _accept(job)}
+    if job.route.cookies and (cookies := header_for(job.route.cookies, job.url)):
+        headers["Cookie"] = cookies
+    feed = turn.context.feed
+    if isinstance(job, Poll) and not job.stand_in and feed and feed.polling:
+        headers |= conditions(feed.polling, time.time())
+    return Request(
+        job.url,
+        callback=callback,
+        errback=errback,
+        method=job.method if isinstance(job, LinkCheck) else "GET",
+        headers={name: value.encode("latin-1") for name, value in headers.items()},
+        meta={TURN: turn, CUT: _cut(job), "verbatim_url": True, "dont_redirect": True},
+        dont_filter=True,
+    )
+
+
+def _accept(job: object) -> str:
+    if isinstance(job, RobotsHop):
+        return "text/plain,*/*;q=0.5"
+    return ACCEPT_PAGE if isinstance(job, Page | Search | LinkCheck) else ACCEPT_FEED
+
+
+def _cut(job: object) -> int | None:
+    if isinstance(job, RobotsHop):
+        return robots.MAX_BYTES
+    return 0 if isinstance(job, LinkCheck) else None

@@ -1,0 +1,1 @@
+"""Questions to the store, and the answers as users get them. Nothing here imports Scrapy."""
