@@ -21,7 +21,7 @@ _BASES = {
         "scrapy.downloadermiddlewares.defaultheaders.DefaultHeadersMiddleware": 400,
         "scrapy.downloadermiddlewares.useragent.UserAgentMiddleware": 500,
         "feedspider.middlewares.redirects.OwnRedirectsMiddleware": 600,
-        "scrapy.downloadermiddlewares.stats.DownloaderStats": 850,
+        "feedspider.middlewares.stats.DownloaderStats": 850,
     },
     "SPIDER_MIDDLEWARES_BASE": {},
     "ITEM_PIPELINES_BASE": _PIPELINES,

@@ -4,10 +4,10 @@ libcurl could do this, but it refuses a false label and bytes after the stream, 
 """
 
 import re
-import zlib
 from collections.abc import Iterator
 
 import brotli  # type: ignore[import-untyped]
+from zlib_ng import zlib_ng  # twice as fast as zlib
 
 ACCEPT_ENCODING = "gzip, deflate, br"
 
@@ -32,7 +32,7 @@ class Overlong(Exception):
 class _Inflater:
     def __init__(self, form: int) -> None:
         self._form, self._members = form, 1
-        self._stream = zlib.decompressobj(form)
+        self._stream = zlib_ng.decompressobj(form)
         self._after = b""  # what has followed the end of the stream
 
     @property
@@ -47,7 +47,7 @@ class _Inflater:
                     return
             try:
                 piece = self._stream.decompress(data, _PIECE)
-            except zlib.error as error:
+            except zlib_ng.error as error:
                 raise Corrupt from error
             yield piece
             data = self._stream.unused_data if self._stream.eof else self._stream.unconsumed_tail
@@ -63,7 +63,7 @@ class _Inflater:
         self._members += 1
         if self._members > _MAX_MEMBERS:
             raise Overlong
-        self._stream, self._after = zlib.decompressobj(_GZIP), b""
+        self._stream, self._after = zlib_ng.decompressobj(_GZIP), b""
         return data
 
 
