@@ -10,7 +10,7 @@ from feedspider.actions.plant import plant
 from feedspider.decide.history import KEPT, PastPoll, with_poll
 from feedspider.decide.novelty import LEAST_MARKS_KEPT
 from feedspider.decide.schedule import Rhythm
-from feedspider.model.feeds import Feed, Polling, Reason, Seen, feed_id
+from feedspider.model.feeds import Feed, Polling, Reason, Seen, Twin, feed_id
 from feedspider.model.finds import Link, Way
 from feedspider.model.groups import Groups
 from feedspider.model.outcomes import Outcome
@@ -105,6 +105,7 @@ def _feed(number, luck, now, departed):
         sketch=luck.randbytes(60),
         rhythm=Rhythm.starting([now - luck.randrange(60 * 86400) for _ in range(60)], now).pack(),
         history=history,
+        links_to=place_of(url).domain,
     )
     title = " ".join(luck.sample(WORDS, 4)).title()
     return Feed(
@@ -125,6 +126,7 @@ def _feed(number, luck, now, departed):
         description=" ".join(luck.sample(WORDS, 8)),
         categories=tuple(luck.sample(WORDS, 4)),
         entries_per_month=12.5,
+        twins=(Twin(url + "atom/", Way.LINK_TAG, home, top=luck.randbytes(4), asked=now),),
         polling=state,
     )
 

@@ -47,12 +47,20 @@ class Catalogue:
         return in_order(rows) if ordered else rows
 
     def entries(
-        self, follow: bool = False, *, since: Moment = None, group: Choices = None, updates: bool = False
+        self,
+        after: str | None = None,
+        follow: bool = False,
+        *,
+        since: Moment = None,
+        group: Choices = None,
+        updates: bool = False,
+        every_feed: bool = False,
     ) -> Iterator[Row]:
-        """The oldest first. With `follow` it waits for more, for ever."""
+        """The oldest first, or those after the entry whose `cursor` is given. With `follow` it waits for more."""
         from feedspider.queries.entries import EntryQuery
 
-        return EntryQuery(self.store, since=since, group=group, updates=updates).rows(follow)
+        query = EntryQuery(self.store, after=after, since=since, group=group, updates=updates, every_feed=every_feed)
+        return query.rows(follow)
 
     def _filter(self, filters: Mapping[str, Any]) -> FeedFilter:
         self.left_out = Counter()

@@ -7,7 +7,9 @@ from msgspec.structs import replace
 from feedspider.actions.label import with_labels
 from feedspider.decide import admission
 from feedspider.decide.admission import Admitted, MustRecheck, Neighbours
-from feedspider.model.feeds import Change, Feed, Sighting, State
+from feedspider.decide.merging import absorbing
+from feedspider.decide.sightings import with_sighting
+from feedspider.model.feeds import Change, Feed, Sighting
 from feedspider.model.jobs import Snapshot
 from feedspider.store import index
 from feedspider.store.connection import Store
@@ -35,7 +37,7 @@ def record_unverified(store: Store, seen: Sighting, now: int) -> None:
 
 def note_sighting(store: Store, feed_id: str, seen: Sighting) -> Feed | None:
     """A known feed's address has been met again, perhaps by way of others."""
-    return Records(store).edit(feed_id, lambda feed: with_labels(store, admission.with_sighting(feed, seen)))
+    return Records(store).edit(feed_id, lambda feed: with_labels(store, with_sighting(feed, seen)))
 
 
 def merge(store: Store, gone_id: str, kept_id: str) -> None:
@@ -43,10 +45,6 @@ def merge(store: Store, gone_id: str, kept_id: str) -> None:
 
     def decide(reading: Reading) -> Change | None:
         gone, kept = reading.feed(gone_id), reading.feed(kept_id)
-        return Change(with_labels(store, admission.absorbing(kept, gone)), (gone,)) if gone and kept else None
+        return Change(with_labels(store, absorbing(kept, gone)), (gone,)) if gone and kept else None
 
     Records(store).transact(decide, ids=[gone_id, kept_id])
-
-
-def remove(store: Store, feed_id: str) -> None:
-    Records(store).edit(feed_id, lambda feed: replace(feed, state=State.REMOVED))

@@ -6,17 +6,18 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from feedspider.actions.label import relabel
-from feedspider.decide.credit import organization_in
+from feedspider.decide.credit import organization_at
 from feedspider.decide.planting import planting_of
 from feedspider.model.outcomes import Context
 from feedspider.model.seeds import MOVES_FOLLOWED, Seed, SiteSeeds
+from feedspider.model.sites import Tenant
 from feedspider.model.views import CrawlView
 from feedspider.store.connection import Store, chunks
 from feedspider.store.records import Records
 from feedspider.store.seeds import Seeds
 from feedspider.store.sites import Sites
 from feedspider.web.places import lineage, place_of
-from feedspider.web.urls import split
+from feedspider.web.tenants import WHOLE_HOST, path_of
 
 
 def plant(store: Store, seeds: Sequence[Seed], view: CrawlView | None = None) -> None:
@@ -38,15 +39,20 @@ def _plant_some(store: Store, seeds: list[Seed], view: CrawlView | None) -> list
     """A site that was seen to redirect is not asked again, so this returns its seed, carried to where it leads."""
     states, now = Sites(store).states([seed.site for seed in seeds]), int(time.time())
     Seeds(store).write([planting_of(seed, state, now) for seed, state in zip(seeds, states, strict=True)], view)
-    return [
-        replace(seed, url=state.moved_to, bare=False, inherited=True)
+    tenants = Seeds(store).tenants(list({seed.site for seed in seeds if seed.folder != WHOLE_HOST}))
+    targets = [
+        state.moved_to if seed.folder == WHOLE_HOST else tenants[seed.site].get(seed.folder, Tenant()).moved_to
         for seed, state in zip(seeds, states, strict=True)
-        if state.moved_to and not seed.hub
+    ]
+    return [
+        replace(seed, url=target, bare=False, inherited=True)
+        for seed, target in zip(seeds, targets, strict=True)
+        if target and not seed.hub
     ]
 
 
 def plant_heir(store: Store, url: str, target: str, context: Context) -> None:
-    """The seed at `url` redirects to another site, which takes its place."""
+    """The seed at `url` redirects to another site or folder, which takes its place."""
     site = place_of(url).site
-    organization = organization_in(Seeds(store).of([site]).get(site, SiteSeeds()), [split(url)[1]])
+    organization = organization_at(Seeds(store).of([site]).get(site, SiteSeeds()), path_of(url))
     plant(store, [Seed(target, organization, context.seed_groups or frozenset(), inherited=True)], context.view)

@@ -8,11 +8,12 @@ from feedspider.actions.admit import merge
 from feedspider.decide import polls
 from feedspider.decide.polls import Download, Polled, Timing
 from feedspider.model.answers import Failed
-from feedspider.model.feeds import Change, State
+from feedspider.model.feeds import TIERS, Change, State
 from feedspider.model.jobs import Poll
 from feedspider.store.connection import Store
 from feedspider.store.pending import pending_entry
 from feedspider.store.records import Pending, Reading, Records
+from feedspider.store.timetable import Timetable
 
 
 def record_poll(store: Store, job: Poll, record: bytes, got: Download | Failed, every: int) -> Polled | None:
@@ -31,9 +32,14 @@ def record_poll(store: Store, job: Poll, record: bytes, got: Download | Failed, 
 
     entries_of = partial(_entries_of, now=now, check_links=store.config.check_links)
     polled = records.transact(decide, ids=[job.feed], first=Reading({}, {job.feed: record}), entries_of=entries_of)
-    if there and (other := records.get(there[-1])):
-        merge(store, *((job.feed, other.id) if other.works else (other.id, job.feed)))
+    if there:
+        merge_at_new_address(store, job.feed, there[-1])
     return polled
+
+
+def merge_at_new_address(store: Store, mover_id: str, other_id: str) -> None:
+    if other := Records(store).get(other_id):
+        merge(store, *((mover_id, other.id) if other.works else (other.id, mover_id)))
 
 
 def _entries_of(polled: Polled | None, now: int, check_links: bool) -> list[Pending]:
@@ -50,3 +56,18 @@ def put_off(store: Store, feed_id: str, wait: float) -> None:
         return polls.put_off(feed, int(time.time() + wait)) if feed else None
 
     Records(store).transact(decide, ids=[feed_id])
+
+
+def mend_schedule(store: Store) -> None:
+    """Bring back the feeds that a poll under a wrong clock has put far off."""
+    now, records = int(time.time()), Records(store)
+    for tier in TIERS:
+        while True:
+            far_off = records.read(ids=Timetable(store).due_after(tier, now + store.config.bounds(tier)[1]))
+            wrong = [
+                each for each in far_off.records if (feed := far_off.feed(each)) and polls.is_from_the_future(feed, now)
+            ]
+            for feed_id in wrong:
+                records.edit(feed_id, partial(polls.after_wrong_clock, now=now))
+            if not wrong:
+                break

@@ -1,27 +1,26 @@
 """How a sighting of a feed becomes a record, or adds to one."""
 
+import dataclasses
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from feedspider.decide import downloads
-from feedspider.decide.credit import credited_sites
 from feedspider.decide.identity import Likeness, are_twins, sketch_of
+from feedspider.decide.merging import absorbing, met_again, with_twin
+from feedspider.decide.moves import looks_the_same
 from feedspider.decide.novelty import baseline
-from feedspider.decide.polls import polling_of
+from feedspider.decide.ownership import domain_linked_to
 from feedspider.decide.schedule import FIRST_WAIT, Rhythm
+from feedspider.decide.sightings import MAX_ALIASES, with_sighting
 from feedspider.model.entries import ParsedFeed
-from feedspider.model.feeds import Change, Feed, Polling, Reason, Sighting, State, feed_id
-from feedspider.model.finds import DECLARED, Way
+from feedspider.model.feeds import Change, Feed, Polling, Sighting, State, Twin, feed_id, polling_of
 from feedspider.model.jobs import Snapshot
 from feedspider.model.replies import Reply
 from feedspider.read.feeds.about import last_entry_of
-from feedspider.web.places import place_of, url_key
-from feedspider.web.urls import split
+from feedspider.web.places import url_key
 
-MAX_ALIASES = 100
-MAX_SITES = 50
 MAX_RECHECKS = 3
 _UNDATED_STALE_SECONDS = 3600
 
@@ -50,6 +49,7 @@ def new_feed(seen: Sighting, reply: Reply, parsed: ParsedFeed, now: int) -> Feed
         due=now + FIRST_WAIT,
         seen=baseline(parsed.entries),
         rhythm=Rhythm.starting([entry.published for entry in parsed.entries], now).pack(),
+        links_to=domain_linked_to(parsed.entries),
     )
     feed = Feed(feed_id(url_key(seen.url)), seen.url, site_url=parsed.home, first_seen=now)
     return with_sighting(downloads.described(feed, downloads.with_validators(state, reply, now), parsed, now), seen)
@@ -60,47 +60,56 @@ def unverified_feed(seen: Sighting, now: int) -> Feed:
     return with_sighting(feed, seen)
 
 
-def with_sighting(feed: Feed, seen: Sighting) -> Feed:
-    addresses = {seen.url, *seen.aliases} if len(feed.aliases) < MAX_ALIASES else set()
-    feed = replace(
-        feed,
-        aliases=tuple(sorted({*feed.aliases, *addresses} - {feed.url})),
-        declared=feed.declared or seen.found_by in DECLARED,
-        sites=tuple(dict.fromkeys([*feed.sites, *credited_sites(feed.site_url, seen)]))[:MAX_SITES],
-    )
-    if not feed.found_by:
-        feed = replace(feed, found_by=seen.found_by, found_on=seen.found_on)
-    if not feed.site_url or feed.site_url == feed.url:
-        page = seen.found_on if place_of(feed.url).service and seen.found_on else feed.url
-        feed = replace(feed, site_url=split(page)[0] + "/")
-    return _given_by_hand(feed, seen.tier) if seen.found_by is Way.HAND else feed
-
-
-def _given_by_hand(feed: Feed, tier: str) -> Feed:
-    if feed.state is State.REMOVED:
-        feed = replace(feed, state=State.ACTIVE if feed.polling and feed.polling.seen.held else State.EMPTY)
-    return replace(feed, by_hand=True, chosen_tier=tier or feed.chosen_tier)
-
-
 def admission_of(
     fresh: Feed, seen: Sighting, near: Neighbours, rechecked: Sequence[Snapshot], now: int
 ) -> Admitted | MustRecheck:
     """`fresh` is a verified feed, or the record of one that could not be verified."""
-    settled = [feed for feed in near.at_its_addresses if feed.polling or feed.state is State.REMOVED]
-    known = settled[0] if settled else _twin_among([*near.sharing_an_entry, *near.namesakes], fresh, rechecked)
-    if not known and (doubtful := _too_old_to_compare(near.namesakes, fresh, rechecked, now)):
+    there = near.at_its_addresses
+    if hijacked := [feed for feed in there if _only_redirects_to(feed, fresh)]:
+        fresh, seen = _without_its_route(fresh, seen)
+        there = [feed for feed in there if feed not in hijacked]
+    if known := next((feed for feed in there if feed.polling or feed.state is State.REMOVED), None):
+        kept = _known_by_address(known, fresh, seen, now)
+    elif known := _twin_among([*near.sharing_an_entry, *near.namesakes], fresh, rechecked):
+        kept = with_twin(known, fresh, seen, now)
+    elif doubtful := _too_old_to_compare(near.namesakes, fresh, rechecked, now):
         return MustRecheck(doubtful)
-    if known and known.polling and fresh.polling:
-        kept = with_sighting(_merged(known, fresh, now), seen)
-    elif known and (known.polling or not fresh.by_hand):
-        kept = with_sighting(known, seen)
     else:
-        kept, known = fresh, None
-    # Records of addresses that did not work before give way to the feed that they turn out to serve.
-    replaced = [feed for feed in near.at_its_addresses if feed is not known and not feed.polling]
+        kept = fresh
+    return _in_place_of_dead_addresses(kept, there, is_new=not known or kept is fresh)
+
+
+def _only_redirects_to(known: Feed, fresh: Feed) -> bool:
+    """Whether the known feed's address now leads to another publication."""
+    if not known.polling or not fresh.polling or url_key(fresh.url) in map(url_key, (known.url, *known.aliases)):
+        return False
+    return not looks_the_same(known, fresh.url, likeness_of(fresh))
+
+
+def _without_its_route(fresh: Feed, seen: Sighting) -> tuple[Feed, Sighting]:
+    """The page that led here meant another feed, and has no claim on this one."""
+    seen = Sighting(seen.url, seen.found_by, tier=seen.tier)
+    return with_sighting(replace(fresh, aliases=(), sites=(), found_on="", declared=False), seen), seen
+
+
+def _known_by_address(known: Feed, fresh: Feed, seen: Sighting, now: int) -> Feed:
+    if known.polling and fresh.polling:
+        return met_again(known, fresh, seen, now)
+    return with_sighting(known, seen) if known.polling or not fresh.by_hand else fresh
+
+
+def _in_place_of_dead_addresses(kept: Feed, there: Sequence[Feed], is_new: bool) -> Admitted:
+    """Records of addresses that did not work before give way to the feed that they turn out to serve."""
+    replaced = [feed for feed in there if not feed.polling]
     for feed in replaced:
         kept = absorbing(kept, feed)
-    return Admitted(kept, tuple(feed for feed in replaced if feed.id != kept.id), is_new=known is None)
+    return Admitted(kept, tuple(feed for feed in replaced if feed.id != kept.id), is_new=is_new)
+
+
+def split_off(twin: Twin, seen: Sighting, reply: Reply, parsed: ParsedFeed, now: int) -> Feed:
+    """A twin as a feed of its own. A copy's claim to the home of the original counts for nothing."""
+    fresh = new_feed(seen, reply, dataclasses.replace(parsed, home="") if twin.is_copy else parsed, now)
+    return replace(fresh, sites=tuple(dict.fromkeys(fresh.sites + twin.sites)))
 
 
 def snapshot_of(feed: str, parsed: ParsedFeed, now: int) -> Snapshot:
@@ -117,7 +126,7 @@ def _twin_among(feeds: Sequence[Feed], fresh: Feed, rechecked: Sequence[Snapshot
         likeness = likeness_of(feed)
         if snapshot := snapshots.get(feed.id):
             likeness = likeness._replace(sketch=snapshot.sketch, last_entry=snapshot.last_entry)
-        if are_twins(likeness, likeness_of(fresh)):
+        if len(feed.aliases) < MAX_ALIASES and are_twins(likeness, likeness_of(fresh)):
             return feed
     return None
 
@@ -131,48 +140,3 @@ def _too_old_to_compare(namesakes: Sequence[Feed], fresh: Feed, rechecked: Seque
         if feed.id not in looked_at and not feed.failures and polling_of(feed).fetched <= outdated_before:
             return feed
     return None
-
-
-def _merit(feed: Feed) -> tuple[object, ...]:
-    is_https = feed.url.startswith("https:")
-    return not place_of(feed.url).service, is_https, polling_of(feed).seen.held, -len(feed.url), feed.url
-
-
-def _merged(known: Feed, twin: Feed, now: int) -> Feed:
-    """Fold a newly verified twin into the record that is kept."""
-    old, new = polling_of(known), polling_of(twin)
-    if old.history:
-        known = _merged_after_polls(known, twin, now)
-    elif old.sketch[:4] == new.sketch[:4] and _merit(twin) > _merit(known):
-        known = replace(_listed_at(known, twin.url), title=twin.title or known.title, format=twin.format, polling=new)
-    if not known.works and known.state is not State.REMOVED and url_key(twin.url) == url_key(known.url):
-        known = replace(known, state=twin.state, failure=None)
-    return replace(known, language=known.language or twin.language)
-
-
-def _merged_after_polls(known: Feed, twin: Feed, now: int) -> Feed:
-    """It changes address only as the poller would have it."""
-    if url_key(twin.url) == url_key(known.url) and twin.url.startswith("https:"):
-        known = _listed_at(known, twin.url)
-    if not known.failures:
-        return known
-    state = State.DEAD if known.state is State.RETIRED else known.state
-    return replace(known, state=state, polling=replace(polling_of(known), due=now, reason=Reason.ALIAS))
-
-
-def _listed_at(feed: Feed, url: str) -> Feed:
-    return replace(feed, url=url, aliases=(*feed.aliases, feed.url))
-
-
-def absorbing(kept: Feed, other: Feed) -> Feed:
-    """With all that was known of a record which is about to be deleted."""
-    return replace(
-        kept,
-        aliases=tuple(sorted({*kept.aliases, *other.aliases, other.url} - {kept.url})),
-        sites=tuple(dict.fromkeys(kept.sites + other.sites)),
-        first_seen=min(kept.first_seen, other.first_seen),
-        declared=kept.declared or other.declared,
-        by_hand=kept.by_hand or other.by_hand,
-        chosen_tier=kept.chosen_tier or other.chosen_tier,
-        organization=kept.organization or other.organization,
-    )

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from feedspider.decide.tenants import page_cap
 from feedspider.model.answers import Failed
 from feedspider.model.failures import Failure
 from feedspider.model.feeds import State
@@ -66,7 +67,7 @@ def cap_reached(context: Context, hub_pages: int) -> Stop | None:
     site, view = context.site, context.view
     if not view:
         return None
-    cap = hub_pages if site.hub_listing else view.max_pages
+    cap = hub_pages if site.hub_listing else page_cap(site, view.max_pages)
     if site.pages >= cap or site.redirects >= cap + _SPARE_REDIRECTS:
         return Stop.SITE_CAP
     is_exempt = context.seed_groups is not None or site.hub_listing

@@ -3,12 +3,13 @@
 from msgspec.structs import replace
 
 from feedspider.decide import harvest, redirects
+from feedspider.decide.ownership import twin_at
 from feedspider.decide.waits import backoff
 from feedspider.model.answers import Answer, Failed, Html, Opml, Redirect
 from feedspider.model.failures import BUSY, PASSING, Failure
 from feedspider.model.feeds import Kind, Listing, Sighting, State
 from feedspider.model.finds import DECLARED, OFFERED, Finds, Way
-from feedspider.model.jobs import NewJob, Page, Recheck, Snapshot, Verify
+from feedspider.model.jobs import Compare, NewJob, Page, Recheck, Snapshot, Verify
 from feedspider.model.outcomes import Context, Outcome, Streak
 from feedspider.model.sites import SiteState
 from feedspider.web.places import place_of
@@ -151,6 +152,15 @@ def after_feed(job: Page | Verify, context: Context, feed: Listing, now: int) ->
 
 def recheck_first(job: Page | Verify, twin: Listing) -> Outcome:
     return Outcome(jobs=[NewJob(Recheck(url=twin.url, feed=twin.id, then=as_candidate(job)))])
+
+
+def comparison_for(job: Verify, feed: Listing) -> Outcome | None:
+    """`add` of a twin's address has both read now, to see whether they are still one."""
+    twin = twin_at(feed, job.url)
+    if job.way is not Way.HAND or not twin:
+        return None
+    compare = Compare(url=twin.url, feed=feed.id, by_hand=True, tier=job.tier)
+    return Outcome(jobs=[NewJob(Recheck(url=feed.url, feed=feed.id, then=compare))])
 
 
 def after_recheck(job: Recheck, snapshot: Snapshot) -> Outcome:

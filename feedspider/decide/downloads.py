@@ -15,6 +15,8 @@ from feedspider.read.feeds.labels import has_titles, kind_of
 from feedspider.read.feeds.language import language_of
 
 UNCONDITIONAL_EVERY = 7 * DAY
+ODD_DOWNLOADS_TO_BELIEVE = 3
+_ENTRIES_TO_JUDGE_BY = 3
 _HEADER_SAFE = re.compile(r"[ -~\x80-\xff]{1,300}")
 
 
@@ -35,7 +37,8 @@ def with_validators(state: Polling, reply: Reply, now: int) -> Polling:
     etag, modified = _validator(reply, "etag"), _validator(reply, "last-modified")
     if reply.status == 304:
         return replace(state, etag=etag or state.etag, modified=modified or state.modified)
-    is_etag_ignored = not has_changed(state, reply) and "If-None-Match" in conditions(state, now)
+    is_same = not has_changed(state, reply) and (etag == state.etag or modified == state.modified)
+    is_etag_ignored = is_same and "If-None-Match" in conditions(state, now)
     return replace(
         state,
         etag=etag,
@@ -55,7 +58,7 @@ def _validator(reply: Reply, name: str) -> str:
 def described(feed: Feed, state: Polling, parsed: ParsedFeed, now: int) -> Feed:
     """With what it says of itself. It keeps its labels while it is empty."""
     if parsed.entries or not state.seen.held:
-        feed = replace(feed, kind=kind_of(parsed, feed.url, now), titled=has_titles(parsed))
+        feed, state = _relabelled(feed, state, parsed, now)
     sketch = sketch_of(parsed.entries, feed.site_url) if parsed.entries else state.sketch
     return replace(
         feed,
@@ -69,3 +72,14 @@ def described(feed: Feed, state: Polling, parsed: ParsedFeed, now: int) -> Feed:
         entries_per_month=about.entries_per_month(parsed, now),
         polling=replace(state, ttl=parsed.ttl, sketch=sketch),
     )
+
+
+def _relabelled(feed: Feed, state: Polling, parsed: ParsedFeed, now: int) -> tuple[Feed, Polling]:
+    """A label that would stop its polling must be borne out by several downloads in a row."""
+    labelled = replace(feed, kind=kind_of(parsed, feed.url, now), titled=has_titles(parsed))
+    is_stopping = feed.tier and not labelled.tier
+    if is_stopping and len(parsed.entries) < _ENTRIES_TO_JUDGE_BY:
+        return feed, state
+    if is_stopping and state.odd_downloads + 1 < ODD_DOWNLOADS_TO_BELIEVE:
+        return feed, replace(state, odd_downloads=state.odd_downloads + 1)
+    return labelled, replace(state, odd_downloads=0)

@@ -4,6 +4,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from feedspider.decide.tenants import part_of
 from feedspider.model.finds import DECLARED, MAX_CANDIDATES, OFFERED, Candidate, Finds, Link, Way
 from feedspider.model.jobs import NewJob, Priority, Verify
 from feedspider.model.outcomes import Context, Outcome
@@ -57,14 +58,14 @@ def candidate_jobs(page: str, context: Context, finds: Finds) -> list[NewJob]:
     family_sizes = Counter((each.family, each.says_feed) for each in named.values())
     # One more than a site may have, so that the frontier sees the excess.
     chosen = list(named.values())[: MAX_CANDIDATES + 1] + [each for url, each in guesses.items() if url not in named]
-    jobs = []
+    jobs, part = [], part_of(page, context.site)
     for position, candidate in enumerate(chosen):
         job = _verify(candidate, page, guess=candidate.url not in named and context.view is not None)
         if candidate.family:
             priority = Priority(_LONG_SHOTS, -family_sizes[candidate.family, candidate.says_feed], position)
         else:
             priority = Priority(_WAY_RANKS.get(candidate.way, _OTHER_WAYS), 0, position)
-        jobs.append(NewJob(job, priority, once=_once(candidate) if context.view else ""))
+        jobs.append(NewJob(job, priority, once=_once(candidate) + part if context.view else ""))
     return jobs
 
 

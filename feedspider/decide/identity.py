@@ -1,12 +1,13 @@
 """When two entries are one entry, and when two feeds are one feed."""
 
+import math
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from xxhash import xxh32_digest
 
-from feedspider.model.entries import Entry
+from feedspider.model.entries import Enclosure, Entry
 
 KEY_BYTES = 4
 SKETCH_ENTRIES = 25
@@ -14,6 +15,9 @@ SKETCH_ENTRIES = 25
 _SCHEME = re.compile(r"^https?://(?:www\.)?")
 _NOT_WORD = re.compile(r"[\W_]+")
 _FORMAT_WORDS = re.compile(r"\b(?:(?:rss|atom|rdf|json|xml) ?(?:\d(?:\.\d+)?)?|feed|full text|excerpts?)\b")
+_EMPTY_WORDS = frozenset(
+    ["", *"all the of on from for latest recent newest new posts entries articles items content syndication".split()]
+)
 
 
 class Likeness(NamedTuple):
@@ -40,7 +44,12 @@ def unpack(keys: bytes) -> list[bytes]:
 def content_key(entry: Entry) -> bytes:
     """What an entry keeps from one format to another, where its id and its date often change."""
     title = _NOT_WORD.sub("", entry.title.casefold())
-    return hashed(bare(entry.url), title if title or entry.url else entry.id or entry.summary[:100])
+    files = [bare(each.url).partition("?")[0] for each in entry.enclosures if not _is_a_picture(each)]
+    return hashed(bare(entry.url), title if title or entry.url else entry.id or entry.summary[:100], *files[:1])
+
+
+def _is_a_picture(enclosure: Enclosure) -> bool:
+    return not enclosure.type.startswith(("audio", "video", "application"))
 
 
 def sketch_of(entries: Sequence[Entry], home: str = "") -> bytes:
@@ -54,25 +63,44 @@ def plain_title(title: str) -> str:
     return _NOT_WORD.sub("", _FORMAT_WORDS.sub("", title.casefold()))
 
 
+def naming_words(title: str, home: str = "") -> set[str]:
+    """Those that say what a feed is about, and not whose it is or that it is a feed."""
+    words = set(_NOT_WORD.split(_FORMAT_WORDS.sub("", title.casefold()))) - _EMPTY_WORDS
+    return words - set(_NOT_WORD.split(bare(home).partition("/")[0]))
+
+
 def are_twins(one: Likeness, other: Likeness) -> bool:
     """Whether two feeds are one stream. A wrong yes loses a feed, so doubt means no."""
     first, second = unpack(one.sketch), unpack(other.sketch)
     size = min(len(first), len(second))
-    title, other_title = plain_title(one.title), plain_title(other.title)
-    same_home = bare(one.home) == bare(other.home)
-    if len(set(first) & set(second)) < min(size, 2) or not size:
+    if not size or len(set(first) & set(second)) < min(size, 2):
         return False
-    same_top = set(first[:size]) == set(second[:size])
-    if title != other_title:
-        # "Blog" and "Physics - Blog" are a whole and its part, even while all the posts are on physics.
-        part = title and other_title and (title in other_title or other_title in title)
-        return same_top and same_home and not part and size >= (3 if len(first) == len(second) else 10)
-    if same_top:
-        same_length = len(first) == len(second)
-        return size >= (1 if same_home and same_length else 3 if same_home or same_length else 8)
-    # Fetched at different times: one has newer entries on top, and the other's follow without a break to its end.
-    newer, older = (first, second) if one.last_entry > other.last_entry else (second, first)
-    if not same_home or one.last_entry == other.last_entry or older[0] not in newer:
+    if set(first[:size]) == set(second[:size]):
+        return size >= _entries_to_agree(one, other)
+    is_comparable = plain_title(one.title) == plain_title(other.title) and bare(one.home) == bare(other.home)
+    if not is_comparable or one.last_entry == other.last_entry:
+        return False
+    return _continues(first, second) if one.last_entry > other.last_entry else _continues(second, first)
+
+
+def _entries_to_agree(one: Likeness, other: Likeness) -> float:
+    same_home, same_length = bare(one.home) == bare(other.home), len(one.sketch) == len(other.sketch)
+    if plain_title(one.title) == plain_title(other.title):
+        return 1 if same_home and same_length else 3 if same_home or same_length else 8
+    if not same_home or _name_different_things(one, other):
+        return math.inf
+    return 3 if same_length else 10
+
+
+def _name_different_things(one: Likeness, other: Likeness) -> bool:
+    """As "North County" and "South County" do, or "Blog" and "Physics - Blog", even while they hold the same."""
+    is_unnamed = not naming_words(one.title) or not naming_words(other.title)
+    return not is_unnamed and naming_words(one.title, one.home) != naming_words(other.title, other.home)
+
+
+def _continues(newer: list[bytes], older: list[bytes]) -> bool:
+    """Fetched at different times: one has newer entries on top, and the other's follow without a break to its end."""
+    if older[0] not in newer:
         return False
     rest = newer[newer.index(older[0]) :]
     return len(rest) >= 3 and set(rest) == set(older[: len(rest)])

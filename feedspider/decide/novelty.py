@@ -81,8 +81,8 @@ def _corrected(pairs: dict[int, tuple[Mark, Mark]]) -> set[int]:
 
 
 def _remember(seen: Seen, fresh: list[Mark], remembered: list[Mark], matched: set[int]) -> Seen:
-    """As many marks as the feed has ever held. The entries before those keep a short key each."""
-    room = max(len(remembered), len(fresh), LEAST_MARKS_KEPT)
+    """A quarter more marks than the feed has ever held. The entries before those keep a short key each."""
+    room = max(len(remembered), len(fresh) * 5 // 4, LEAST_MARKS_KEPT)
     marks = fresh + [mark for at, mark in enumerate(remembered) if at not in matched]
     departed = dict.fromkeys([*map(short_key, marks[room:]), *unpack(seen.departed)])
     kept = list(departed)[: max(SHORT_KEYS_KEPT, room)]

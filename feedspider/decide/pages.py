@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from feedspider.decide import harvest, redirects
+from feedspider.decide import harvest, redirects, tenants
 from feedspider.decide.origins import next_origin
 from feedspider.decide.waits import backoff
 from feedspider.model.answers import Answer, Failed, Html, Opml, Redirect
@@ -23,9 +23,9 @@ _ABOUT_THE_SITE = PASSING | {Failure.PARKED, Failure.PRIVATE}
 
 def after_page(job: Page, context: Context, got: Answer, now: int) -> Outcome:
     site = replace(context.site, visited=now)
+    if isinstance(got, Html) and got.finds.refresh and _only_forwards(got.finds):
+        got, site = Redirect(got.finds.refresh), _charged(site)
     match got:
-        case Html(finds) if finds.refresh and _only_forwards(finds):
-            outcome = _redirected(job, _charged(site), Redirect(finds.refresh), now)
         case Html(finds) | Opml(finds):
             outcome = harvest.page_read(job.url, context, finds, now)
         case Redirect():
@@ -34,6 +34,8 @@ def after_page(job: Page, context: Context, got: Answer, now: int) -> Outcome:
             outcome = _failed(job, site, got)
     if site.hub_listing and is_hub_listing(split(job.url)[1], site.hub_listing):
         return replace(outcome, for_this_round=True)
+    if folder := tenants.folder_begun_by(job, site):
+        return tenants.after_start_page(job, folder, got, outcome, site)
     return outcome
 
 

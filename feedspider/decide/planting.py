@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from feedspider.decide.origins import other_origins
 from feedspider.model.seeds import Seed
 from feedspider.model.sites import SiteState
+from feedspider.web.tenants import path_of
 from feedspider.web.urls import split
 
 HUB_ROUND_SECONDS = 86400
@@ -19,6 +20,16 @@ class Planting(NamedTuple):
     is_queued: bool = True  # its address
     is_tried_at_once: bool = False  # whatever back-off the site is in
     begins_round: bool = False
+
+    @property
+    def raises_cap(self) -> bool:
+        """Of a new tenant. Redirects do not, or a chain of them would raise it for ever."""
+        return not self.seed.inherited or not self.before.tenants
+
+    @property
+    def name_yields(self) -> bool:
+        """To a name that its folder has already. A deep link must not rename its site."""
+        return self.seed.inherited or path_of(self.seed.url) != self.seed.folder
 
 
 def planting_of(seed: Seed, site: SiteState, now: int) -> Planting:

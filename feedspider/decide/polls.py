@@ -6,25 +6,22 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from feedspider.decide import downloads, schedule
-from feedspider.decide.history import PastPoll, with_poll
-from feedspider.decide.identity import content_key, plain_title, unpack
+from feedspider.decide import downloads, moves, schedule, twins
+from feedspider.decide.history import PastPoll, polls_in, with_poll
 from feedspider.decide.novelty import News, news_in
 from feedspider.decide.schedule import DAY, Rhythm
 from feedspider.model.answers import Failed
 from feedspider.model.entries import Entry, ParsedFeed
 from feedspider.model.failures import BUSY, Failure
-from feedspider.model.feeds import Change, Feed, Polling, Reason, State
-from feedspider.model.jobs import Poll, StandIn
+from feedspider.model.feeds import Change, Feed, Polling, Reason, State, polling_of
+from feedspider.model.jobs import Compare, Poll
 from feedspider.model.replies import Reply
 from feedspider.web.places import place_of
 
-MOVES_TO_BELIEVE = 3
-FAILURES_BEFORE_ALIAS = 3
 FAILURES_BEFORE_SEARCH = 5
-ALIASES_TRIED = 4
 DEAD_AFTER = 3 * DAY
 
+_CLOCKS_DIFFER = 900
 _MAX_AGE = re.compile(r"(?<![\w-])max-age=(\d{1,9})")
 
 
@@ -45,11 +42,7 @@ class Polled(Change, frozen=True):
     corrections: Sequence[Entry] = ()
     gap: bool = False
     search_again: bool = False
-
-
-def polling_of(feed: Feed) -> Polling:
-    assert feed.polling, "only a verified feed is polled"
-    return feed.polling
+    readings: Sequence[Compare] = ()
 
 
 def with_address(job: Poll, feed: Feed | None, site: str, now: float) -> Poll | None:
@@ -69,43 +62,43 @@ def put_off(feed: Feed, until: int) -> Change:
     return Change(feed, polled=True)
 
 
-def is_same_feed(feed: Feed, parsed: ParsedFeed) -> bool:
-    shares_an_entry = not set(unpack(polling_of(feed).sketch)).isdisjoint(map(content_key, parsed.entries))
-    return shares_an_entry or plain_title(parsed.title) == plain_title(feed.title)
+def is_from_the_future(feed: Feed, now: int) -> bool:
+    state = polling_of(feed)
+    last_poll = polls_in(state.history)[0].time if state.history else state.fetched
+    return min(last_poll, state.due) > now + _CLOCKS_DIFFER
 
 
-def own_failure(job: Poll, failed: Failed) -> Failed:
-    """An alias's failure is not the feed's."""
-    return Failed(job.stand_in.failure, job.stand_in.status) if job.stand_in else failed
-
-
-def next_stand_in(job: Poll, feed: Feed, failed: Failed) -> Poll | None:
-    """The poll of an alias, if one should be tried before this failure is recorded."""
-    number = job.stand_in.number + 1 if job.stand_in else 0
-    is_gone = failed.failure in (Failure.GONE, Failure.PARKED)
-    is_dying = failed.failure not in BUSY and feed.failures + 1 >= FAILURES_BEFORE_ALIAS
-    if number >= min(len(feed.aliases), ALIASES_TRIED) or not (is_gone or is_dying):
-        return None
-    stand_in = StandIn(number, failed.failure, failed.status)
-    return Poll(url=feed.aliases[number], feed=feed.id, scheduled_as=job.scheduled_as, stand_in=stand_in)
+def after_wrong_clock(feed: Feed, now: int) -> Feed:
+    state = polling_of(feed)
+    state = replace(
+        state,
+        due=now,
+        reason=Reason.CLOCK,
+        not_before=0,
+        failing_since=min(state.failing_since, now),
+        fetched=min(state.fetched, now),
+        rhythm=Rhythm.unpack(state.rhythm).brought_back_to(now).pack(),
+    )
+    return replace(feed, polling=state, first_seen=min(feed.first_seen, now), last_entry=min(feed.last_entry, now))
 
 
 def after_poll(job: Poll, feed: Feed, got: Download | Failed, timing: Timing) -> Polled:
     if isinstance(got, Failed):
         return _after_failure(feed, got, timing)
     now, parsed = timing.now, got.parsed
-    is_same = not parsed or is_same_feed(feed, parsed)
     state = replace(downloads.with_validators(polling_of(feed), got.reply, now), failing_since=0, not_before=0)
     news = news_in(parsed.entries if parsed else [], state.seen, feed.first_seen, feed.last_entry)
     gap = not news.overlaps and min(state.seen.held, len(news.entries)) > 1
     feed = _recovered(feed, state)
     if parsed:
         feed = _with_news(downloads.described(feed, state, parsed, now), news, now)
-    feed = _scheduled(_moved(job, feed, is_same), got.reply, gap, timing)
+    feed = _scheduled(moves.moved(job, feed), got.reply, gap, timing)
     state = polling_of(feed)
     history = with_poll(state.history, PastPoll(now, got.reply.status, len(got.reply.body), len(news.entries), gap))
     feed = replace(feed, polling=replace(state, history=history))
-    return Polled(feed, polled=True, entries=news.entries, corrections=news.corrections, gap=gap)
+    feed, readings = twins.after_a_poll(feed, now) if feed.twins else (feed, [])
+    readings += moves.announced(feed, parsed) if parsed else []
+    return Polled(feed, polled=True, entries=news.entries, corrections=news.corrections, gap=gap, readings=readings)
 
 
 def _recovered(feed: Feed, state: Polling) -> Feed:
@@ -122,25 +115,6 @@ def _with_news(feed: Feed, news: News, now: int) -> Feed:
     rhythm = Rhythm.unpack(state.rhythm).with_posts(posted, now)
     last_entry = feed.last_entry if any(entry.published for entry in news.entries) else now
     return replace(feed, last_entry=last_entry, polling=replace(state, rhythm=rhythm.pack()))
-
-
-def _moved(job: Poll, feed: Feed, is_same: bool) -> Feed:
-    """An alias that works takes over at once. A permanent redirect must last for several polls."""
-    if job.stand_in:
-        return _at_address(feed, job.lasting_url)
-    state = polling_of(feed)
-    target = job.lasting_url if is_same and job.route.via and job.lasting_url != feed.url else ""
-    if not target and not state.moving_to:
-        return feed
-    moves_seen = state.moves_seen + 1 if target == state.moving_to else int(bool(target))
-    if moves_seen >= MOVES_TO_BELIEVE:
-        return _at_address(feed, target)
-    return replace(feed, polling=replace(state, moving_to=target, moves_seen=moves_seen))
-
-
-def _at_address(feed: Feed, url: str) -> Feed:
-    state = replace(polling_of(feed), moving_to="", moves_seen=0, ignored_etags=0)
-    return replace(feed, url=url, aliases=tuple(sorted({*feed.aliases, feed.url} - {url})), polling=state)
 
 
 def _scheduled(feed: Feed, reply: Reply, gap: bool, timing: Timing) -> Feed:
@@ -176,7 +150,8 @@ def _after_failure(feed: Feed, failed: Failed, timing: Timing) -> Polled:
     feed = replace(feed, failure=failure, failures=failures, polling=state)
     is_lost = failure not in BUSY and failure is not Failure.BARRED and failures % FAILURES_BEFORE_SEARCH == 0
     feed = replace(feed, state=_state_after(feed, now - state.failing_since))
-    return Polled(feed, polled=True, search_again=is_lost or failure is Failure.GONE)
+    has_left = failure is Failure.GONE or (failure is Failure.ANOTHER_FEED and failures == 1)
+    return Polled(feed, polled=True, search_again=is_lost or has_left)
 
 
 def _state_after(feed: Feed, seconds_failing: int) -> State:

@@ -7,7 +7,7 @@ from feedspider.decide.waits import backoff
 from feedspider.model.answers import Redirect
 from feedspider.model.failures import PASSING, Failure
 from feedspider.model.finds import Way
-from feedspider.model.jobs import Job, Page, Poll, Read, Recheck, RobotsHop, Verify
+from feedspider.model.jobs import Compare, Job, Page, Poll, Read, Recheck, RobotsHop, Verify
 from feedspider.model.outcomes import Context
 from feedspider.model.replies import Reply
 from feedspider.web import robots
@@ -31,7 +31,9 @@ def is_exempt(job: Job, context: Context) -> bool:
             return job.way is Way.HAND
         case Read():
             return job.by_hand
-        case Poll() | Recheck():
+        case Compare(by_hand=True):
+            return True
+        case Poll() | Recheck() | Compare():
             return bool(context.feed and context.feed.by_hand)
     return isinstance(job, RobotsHop)
 

@@ -55,6 +55,9 @@ class Rhythm(NamedTuple):
             days[moment // DAY % 7] += weight
         return Rhythm(self.since, now, hours, days)
 
+    def brought_back_to(self, now: int) -> "Rhythm":
+        return self._replace(since=min(self.since, now), at=min(self.at, now))
+
     def hourly_rate(self, now: int, prior: float = 0) -> float:
         """`prior` is a number of entries to add to those counted."""
         span, age = now - self.since, max(now - self.at, 0)

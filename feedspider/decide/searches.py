@@ -12,7 +12,7 @@ _LISTINGS_READ = 3
 
 
 def searches_for(feed: Listing) -> list[NewJob]:
-    pages = {page for page in (feed.site_url, feed.found_on) if page and place_of(page).site in feed.sites}
+    pages = {page for page in (feed.site_url, feed.found_on) if page and place_of(page).site in feed.own_sites}
     return [NewJob(Search(url=page), duty=Duty.REPAIR) for page in sorted(pages)]
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from feedspider.model.failures import NOT_THERE, Failure
 from feedspider.model.feeds import Listing, State
 from feedspider.model.rows import SiteSummary, Verdict
-from feedspider.model.sites import SiteRecord, SiteState
+from feedspider.model.sites import SiteRecord, SiteState, Tenant
 
 _BY_FAILURE = {
     Failure.BLOCKED: Verdict.BLOCKED,
@@ -43,6 +43,13 @@ def summary_of(
     return replace(summary, outcome=outcome, detail=detail)
 
 
+def summary_of_tenant(record: SiteRecord, folder: str, tenant: Tenant, feeds: Sequence[Listing]) -> SiteSummary:
+    short = Shortfall(_verdict_of(tenant.failure), str(tenant.failure)) if tenant.failure else _shortfall(record)
+    is_found = any(feed.is_listed for feed in feeds)
+    outcome, detail = _with_feeds(short) if is_found else _without_feeds(short, feeds)
+    return SiteSummary(record.site + folder.rstrip("/"), outcome, detail, record.state.pages, tuple(feeds))
+
+
 def by_way_of(moved: SiteSummary, url: str, target: SiteSummary) -> SiteSummary:
     """A site that redirects stands for the one that it leads to."""
     return replace(
@@ -51,6 +58,7 @@ def by_way_of(moved: SiteSummary, url: str, target: SiteSummary) -> SiteSummary:
         detail="; ".join(filter(None, (f"redirects to {target.site}", target.detail))),
         pages=target.pages,
         feeds=tuple({feed.id: feed for feed in moved.feeds + target.feeds}.values()),
+        beyond=moved.beyond + target.beyond,
         moved_to=(url, *target.moved_to),
     )
 

@@ -5,17 +5,20 @@ from functools import partial
 
 from scrapy.signalmanager import SignalManager
 
+from feedspider.actions.compare import record_comparison
 from feedspider.decide import candidates, redirects
 from feedspider.decide.admission import snapshot_of
 from feedspider.decide.pages import after_page
 from feedspider.decide.searches import after_search
+from feedspider.decide.tenants import part_of
 from feedspider.engine.answers import failure_or_redirect
 from feedspider.engine.parsing import parse
 from feedspider.engine.run import Run
 from feedspider.engine.turns import Turn
 from feedspider.model.answers import Answer, Failed, Html, Opml, Redirect
 from feedspider.model.failures import Failure
-from feedspider.model.jobs import Page, Recheck, Search, Snapshot, Verify
+from feedspider.model.jobs import Compare, Page, Recheck, Search, Snapshot, Verify
+from feedspider.model.outcomes import Outcome
 from feedspider.model.replies import Reply
 from feedspider.read.pages.hubs import read_hub
 from feedspider.read.pages.memory import AnchorMemory
@@ -52,9 +55,9 @@ class Crawling:
         if isinstance(job, Verify) and not candidates.may_be_any_page(job):  # its links may not be kept
             return Html(read_page(reply, first=not site.pages_read))
         # A listing inherits groups from the page that links to it, so the same anchor counts anew on a page of another.
-        scope = turn.lease.site, site.visit, view and view.id, self._run.store.groups.now.of(reply.url)
+        groups, worth = self._run.store.groups.now.of(reply.url), job.worth if isinstance(job, Page) else 0
+        scope = turn.lease.site, part_of(job.url, site), site.visit, view and view.id, groups
         unseen = partial(self._memory.unseen, scope, reply.url)
-        worth = job.worth if isinstance(job, Page) else 0
         return Html(read_page(reply, first=not site.pages_read, worth=worth, unseen=unseen))
 
     async def settle(self, turn: Turn, job: Page | Verify, got: Answer) -> None:
@@ -80,13 +83,18 @@ class Crawling:
         )
         self._signals.send_catch_log(candidate_failed, job=job, failed=failed)
 
-    async def recheck(self, turn: Turn, job: Recheck, reply: Reply) -> None:
-        got, now = failure_or_redirect(reply), int(time.time())
+    async def read_again(self, turn: Turn, job: Recheck | Compare, reply: Reply) -> None:
+        run, got, now = self._run, failure_or_redirect(reply), int(time.time())
         if isinstance(got, Redirect) and (outcome := redirects.follow(job, got, now)):
-            return self._run.finish(turn, outcome)
-        parsed = Failure.NOT_FEED if got else await parse(reply)
-        snapshot = Snapshot(job.feed) if isinstance(parsed, Failure) else snapshot_of(job.feed, parsed, now)
-        return self._run.finish(turn, candidates.after_recheck(job, snapshot))
+            return run.finish(turn, outcome)
+        parsed = None if got else await parse(reply)
+        parsed = None if isinstance(parsed, Failure) else parsed
+        if isinstance(job, Recheck):
+            snapshot = snapshot_of(job.feed, parsed, now) if parsed else Snapshot(job.feed)
+            return run.finish(turn, candidates.after_recheck(job, snapshot))
+        if await run.patiently(record_comparison, run.store, job, reply, parsed):
+            run.count(turn, "feeds")
+        return run.finish(turn, Outcome())
 
     def search(self, turn: Turn, job: Search, reply: Reply) -> None:
         got: Answer | None = failure_or_redirect(reply)

@@ -4,7 +4,7 @@ import logging
 import time
 
 from feedspider.actions.polls import put_off, record_poll
-from feedspider.decide import downloads, polls, redirects
+from feedspider.decide import downloads, moves, polls, redirects
 from feedspider.decide.link_checks import asked_with_get
 from feedspider.decide.polls import Download, Polled
 from feedspider.decide.searches import searches_for
@@ -14,7 +14,7 @@ from feedspider.engine.run import Run
 from feedspider.engine.turns import Turn
 from feedspider.model.answers import Failed, Redirect
 from feedspider.model.failures import Failure
-from feedspider.model.feeds import Feed
+from feedspider.model.feeds import Feed, polling_of
 from feedspider.model.jobs import LinkCheck, NewJob, Poll
 from feedspider.model.outcomes import Outcome
 from feedspider.model.replies import Reply
@@ -49,13 +49,14 @@ class Poller:
                 return run.finish(turn, outcome)
             got = Failed(Failure.REDIRECTS)
         if isinstance(got, Failed):
-            got = polls.own_failure(job, got)
-            if stand_in := polls.next_stand_in(job, feed, got):
+            got = moves.own_failure(job, got)
+            if stand_in := moves.next_stand_in(job, feed, got):
                 return run.finish(turn, Outcome(jobs=[NewJob(stand_in)]))
         polled = await run.patiently(record_poll, run.store, job, turn.lease.record, got, self._every)
-        if polled:
-            self._count(turn, got, polled)
-        return run.finish(turn, Outcome(jobs=searches_for(polled.feed) if polled and polled.search_again else ()))
+        if not polled:
+            return run.finish(turn, Outcome())
+        self._count(turn, got, polled)
+        return run.finish(turn, Outcome(jobs=_following(polled)))
 
     def _count(self, turn: Turn, got: Download | Failed, polled: Polled) -> None:
         run = self._run
@@ -63,7 +64,7 @@ class Poller:
             return run.count(turn, "poll failed")
         if got.reply.status == 304:
             run.count(turn, "poll 304")
-            run.count(turn, "bytes saved", polls.polling_of(polled.feed).size)
+            run.count(turn, "bytes saved", polling_of(polled.feed).size)
         else:
             run.count(turn, "poll changed" if got.parsed else "poll unchanged")
             run.count(turn, "bytes polled", len(got.reply.body))
@@ -83,12 +84,17 @@ class Poller:
         self._run.finish(turn, outcome or Outcome())
 
 
+def _following(polled: Polled) -> list[NewJob]:
+    return [*map(NewJob, polled.readings), *(searches_for(polled.feed) if polled.search_again else ())]
+
+
 async def _download_in(reply: Reply, job: Poll, feed: Feed) -> Download | Failed:
-    if not job.stand_in and not downloads.has_changed(polls.polling_of(feed), reply):
+    is_trusted = moves.is_at_a_trusted_address(job, feed)
+    if is_trusted and not downloads.has_changed(polling_of(feed), reply):
         return Download(reply)
     parsed = await parse(reply)
     if isinstance(parsed, Failure):
         return Failed(parsed)
-    return (
-        Failed(Failure.NOT_FEED) if job.stand_in and not polls.is_same_feed(feed, parsed) else Download(reply, parsed)
-    )
+    if is_trusted or moves.is_same_publication(feed, job.url, parsed):
+        return Download(reply, parsed)
+    return Failed(Failure.ANOTHER_FEED)

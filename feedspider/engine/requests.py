@@ -7,6 +7,7 @@ from scrapy import Request
 from scrapy.settings import BaseSettings
 
 from feedspider.decide.downloads import conditions
+from feedspider.decide.moves import is_at_a_trusted_address
 from feedspider.engine.handler import CUT
 from feedspider.engine.turns import TURN, Turn
 from feedspider.model.jobs import LinkCheck, Page, Poll, RobotsHop, Search
@@ -22,7 +23,7 @@ def request_for(turn: Turn, job: Any, callback: Any, errback: Any, settings: Bas
     if job.route.cookies and (cookies := header_for(job.route.cookies, job.url)):
         headers["Cookie"] = cookies
     feed = turn.context.feed
-    if isinstance(job, Poll) and not job.stand_in and feed and feed.polling:
+    if isinstance(job, Poll) and feed and feed.polling and is_at_a_trusted_address(job, feed):
         headers |= conditions(feed.polling, time.time())
     return Request(
         job.url,

@@ -32,6 +32,7 @@ class Failure(IntEnum):
     REJECTED = 24, "request rejected"
     GONE = 25, "gone"
     IGNORED = 26, "ignored by a middleware"
+    ANOTHER_FEED = 27, "redirects to another publication"
     # The rest say nothing about the site.
     BLOCKLISTED = 80, "on the blocklist"
     OFFLINE = 81, "our network is down"

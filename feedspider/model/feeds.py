@@ -46,6 +46,7 @@ class Reason(StrEnum):
     FAILING = "failing"
     GAP = "gap"
     ALIAS = "alias"
+    CLOCK = "clock"
 
 
 class Seen(Struct, array_like=True, frozen=True):
@@ -77,6 +78,24 @@ class Polling(Struct, array_like=True, frozen=True, kw_only=True):
     moving_to: str = ""
     moves_seen: int = 0
     ignored_etags: int = 0
+    odd_downloads: int = 0  # in a row, each of which would have given it a label that stops its polling
+    links_to: str = ""  # the domain that most of its entries linked to when it was found
+
+
+class Twin(Struct, array_like=True, frozen=True):
+    """An alias that was merged for holding the same entries, and so may yet prove to be another stream."""
+
+    url: str
+    found_by: Way | None = None
+    found_on: str = ""
+    aliases: tuple[str, ...] = ()  # those that redirect to it
+    sites: tuple[str, ...] = ()  # those of the feed's sites that only this address has brought
+    is_copy: bool = False  # the feed's own site does not vouch for it
+    top: bytes = b""  # the key of its newest entry when it last agreed with the feed
+    asked: int = 0  # when it was last due to be read
+    gap: int = 4  # polls from one reading to the next
+    polls_since: int = 0
+    suspect: bytes = b""  # the key of an entry that only it had at the last reading
 
 
 class Listing(Struct, array_like=True, frozen=True):
@@ -107,6 +126,21 @@ class Listing(Struct, array_like=True, frozen=True):
     description: str = ""
     categories: tuple[str, ...] = ()  # its own, and its entries' commonest
     entries_per_month: float | None = None
+    twins: tuple[Twin, ...] = ()
+    offered_on: tuple[str, ...] = ()  # pages of its sites that offer it, besides `found_on`
+
+    @property
+    def own_sites(self) -> tuple[str, ...]:
+        """Without those that only hold a copy."""
+        if not self.twins:
+            return self.sites
+        copying = {site for twin in self.twins if twin.is_copy for site in twin.sites}
+        return tuple(site for site in self.sites if site not in copying)
+
+    @property
+    def own_aliases(self) -> list[str]:
+        copies = {url for twin in self.twins if twin.is_copy for url in (twin.url, *twin.aliases)}
+        return [url for url in self.aliases if url not in copies]
 
     @property
     def works(self) -> bool:
@@ -142,6 +176,11 @@ class Listing(Struct, array_like=True, frozen=True):
 
 class Feed(Listing, array_like=True, frozen=True):
     polling: Polling | None = None
+
+
+def polling_of(feed: Feed) -> Polling:
+    assert feed.polling, "only a verified feed is polled"
+    return feed.polling
 
 
 class Sighting(Struct, frozen=True):

@@ -73,11 +73,22 @@ class Verify(_Job, frozen=True, kw_only=True):
     rechecked: tuple[Snapshot, ...] = ()
 
 
+class Compare(_Job, frozen=True, kw_only=True):
+    """Read a feed's twin again, or the address that the feed says it has moved to."""
+
+    feed: str
+    is_announced: bool = False  # as its new address
+    # The rest is for `add`, which wants the answer at once.
+    by_hand: bool = False
+    tier: str = ""
+    rechecked: tuple[Snapshot, ...] = ()
+
+
 class Recheck(_Job, frozen=True, kw_only=True):
     """Fetch a known feed again, to compare it with a candidate that may be its twin."""
 
     feed: str
-    then: Verify
+    then: Verify | Compare
 
 
 class RobotsHop(_Job, frozen=True, kw_only=True):
@@ -120,7 +131,7 @@ class Read(_Job, frozen=True, kw_only=True):
     by_hand: bool = False
 
 
-Job = Page | Verify | Recheck | RobotsHop | Poll | LinkCheck | Search | Read
+Job = Page | Verify | Compare | Recheck | RobotsHop | Poll | LinkCheck | Search | Read
 
 
 class Priority(NamedTuple):

@@ -9,7 +9,7 @@ from feedspider.model.feeds import Feed, Sighting
 from feedspider.model.finds import Link
 from feedspider.model.groups import Names
 from feedspider.model.jobs import NewJob
-from feedspider.model.sites import SiteState
+from feedspider.model.sites import SiteState, Tenant
 from feedspider.model.views import CrawlView
 
 
@@ -55,6 +55,7 @@ class Outcome(Struct, frozen=True, kw_only=True):
     wait: float = 0  # seconds for a kept job; after a page, for all of its site's pages
     site: SiteState | None = None
     owner: SiteState | None = None
+    tenant: tuple[str, Tenant] | None = None  # with its folder
     streak: Streak | None = None
     fetched: Sequence[str] = ()  # a path bars pages for the rest of the visit, and a whole address bars candidates
     for_this_round: bool = False  # they are fetched again in a hub's next round

@@ -43,7 +43,7 @@ def feed_row(feed: Listing, now: float) -> Row:
 
 
 def entry_row(entry: "Entry", feed: Listing, now: float, correction: bool = False) -> Row:
-    """Without `link_status` and `cursor`, which it gets later."""
+    """Without `earlier_in`, `link_status` and `cursor`, which it gets later."""
     return {
         "feed": feed.id or None,
         "feed_url": feed.url,
@@ -93,10 +93,16 @@ class SiteSummary(Struct, frozen=True):
     groups: tuple[str, ...] = ()
     is_seed: bool = False
     links_queued: int = 0
+    beyond: tuple[Listing, ...] = ()  # of a folder: the site's other feeds, but for those of its other tenants
 
     @property
     def listed(self) -> list[Listing]:
         return [feed for feed in self.feeds if feed.is_listed]
+
+    @property
+    def reached(self) -> tuple[Listing, ...]:
+        """All that its address leads to, whoever they are credited to."""
+        return self.feeds + self.beyond
 
 
 def site_row(site: SiteSummary) -> Row:

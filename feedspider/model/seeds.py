@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from feedspider.model.groups import Names
 from feedspider.web.places import place_of
-from feedspider.web.urls import split
+from feedspider.web.tenants import folder_of
 
 MOVES_FOLLOWED = 4  # of a seed that redirects to another site, which redirects again
 
@@ -26,9 +26,7 @@ class Seed(Struct, frozen=True):
     @property
     def folder(self) -> str:
         """The part of its site that the organisation's name is for."""
-        path = split(self.url)[1].partition("?")[0]
-        folder, _, last = path.rpartition("/")
-        return folder + "/" if "." in last else path
+        return folder_of(self.url)
 
 
 class Claim(Struct, frozen=True, omit_defaults=True):

@@ -34,6 +34,7 @@ class SiteState(Struct, frozen=True, kw_only=True):
     dropped: bool = False  # it had more links or candidates than are kept
     offers_feed: bool = False  # a feed that it offers works, so there is no need to guess
 
+    tenants: int = 0  # its folders that seeds have named
     hub_listing: str = ""  # the path of a hub's listing; empty for all other sites
     hub_due: int = 0  # when its next round may begin
 
@@ -49,6 +50,13 @@ class SiteState(Struct, frozen=True, kw_only=True):
 
 
 COUNTERS = frozenset({"pages", "pages_read", "redirects", "barred", "withheld", "blocked", "failed", "set_aside"})
+
+
+class Tenant(Struct, frozen=True, omit_defaults=True):
+    """What became of the start page of a seed in a folder."""
+
+    failure: Failure | None = None
+    moved_to: str = ""  # an address outside the folder
 
 
 class SiteRecord(Struct, frozen=True):

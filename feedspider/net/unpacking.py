@@ -47,7 +47,7 @@ class _Inflater:
                     return
             try:
                 piece = self._stream.decompress(data, _PIECE)
-            except zlib_ng.error as error:
+            except zlib_ng.error as error:  # type: ignore[misc]
                 raise Corrupt from error
             yield piece
             data = self._stream.unused_data if self._stream.eof else self._stream.unconsumed_tail

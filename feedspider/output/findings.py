@@ -15,11 +15,11 @@ from feedspider.web.places import place_of
 
 class Findings:
     def __init__(self, store: Store, seeds: Sequence[Seed], prints: bool) -> None:
-        self._store, self._sites, self.prints = store, [seed.site for seed in seeds], prints
+        self._store, self._seeds, self.prints = store, seeds, prints
         self._printed: set[str] = set()
-        known = list(Summaries(store).of(self._sites, with_subdomains=True)) if prints else []
-        self._scope = {*self._sites, *(place_of(url).site for site in known for url in site.moved_to)}
-        self._print([feed for site in known for feed in site.listed])
+        known = list(Summaries(store).of_seeds(seeds)) if prints else []
+        self._scope = {*(seed.site for seed in seeds), *(place_of(url).site for site in known for url in site.moved_to)}
+        self._print(_listed(known))
 
     def _print(self, feeds: Sequence[Listing]) -> None:
         for feed in feeds:
@@ -35,7 +35,11 @@ class Findings:
             self._print([feed])
 
     def final(self) -> tuple[list[SiteSummary], list[Listing]]:
-        sites = list(Summaries(self._store).of(self._sites))
-        feeds = list({feed.id: feed for site in sites for feed in site.listed}.values())
+        sites = list(Summaries(self._store).of_seeds(self._seeds))
+        feeds = _listed(sites)
         self._print(feeds)
         return sites, feeds
+
+
+def _listed(sites: Sequence[SiteSummary]) -> list[Listing]:
+    return list({feed.id: feed for site in sites for feed in site.reached if feed.is_listed}.values())

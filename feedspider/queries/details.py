@@ -20,13 +20,18 @@ _REASONS = {
     Reason.FAILING: "backing off after failures",
     Reason.GAP: "entries may have been missed between the last two polls",
     Reason.ALIAS: "a new address has been found for it",
+    Reason.CLOCK: "its last poll was made under a wrong clock",
 }
 
 
 def of_feed(store: Store, feed: Feed) -> Row:
     facts = feed_row(feed, time.time()) | {"sites": list(feed.sites), "problem": str(feed.failure or "")}
     if state := feed.polling:
-        facts |= {"etag": state.etag, "last_modified": state.modified, "moving_to": state.moving_to}
+        facts |= {
+            "etag": state.etag,
+            "last_modified": state.modified,
+            "moving_to": state.moving_to if state.moves_seen else "",
+        }
         facts |= _next_poll(state, Timetable(store).due(feed)) if feed.tier else {"not_polled": _why_not_polled(feed)}
         facts["polls"] = [_poll_row(poll) for poll in polls_in(state.history)]
     return facts

@@ -30,7 +30,7 @@ def selected(
 def _ids_on(store: Store, site_lists: list[str], column: str) -> set[str]:
     from feedspider.queries.sites import listed_sites  # slow to import, and seldom needed
 
-    return {feed.id for site in listed_sites(store, site_lists, column) for feed in site.feeds}
+    return {feed.id for site in listed_sites(store, site_lists, column) for feed in site.reached}
 
 
 def feed_rows(

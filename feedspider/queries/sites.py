@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from feedspider.decide.credit import organization_in
-from feedspider.decide.verdicts import by_way_of, summary_of
+from feedspider.decide.credit import organization_at, paths_of
+from feedspider.decide.verdicts import by_way_of, summary_of, summary_of_tenant
 from feedspider.model.feeds import Listing
 from feedspider.model.rows import Row, SiteSummary, Verdict, site_row
-from feedspider.model.seeds import MOVES_FOLLOWED, SiteSeeds
-from feedspider.model.sites import SiteRecord
+from feedspider.model.seeds import MOVES_FOLLOWED, Seed, SiteSeeds
+from feedspider.model.sites import SiteRecord, Tenant
 from feedspider.queries.selection import FeedFilter
 from feedspider.store.connection import Store, chunks
 from feedspider.store.records import Records
@@ -19,6 +19,7 @@ from feedspider.store.seeds import Seeds
 from feedspider.store.sites import Sites
 from feedspider.terminal import say
 from feedspider.web.places import lineage, place_of, place_of_site
+from feedspider.web.tenants import WHOLE_HOST, folder_of
 
 
 @dataclass
@@ -26,9 +27,19 @@ class _Domain:
     has_more_sites: bool
     sites: dict[str, SiteRecord] = field(default_factory=dict)
     seeds: dict[str, SiteSeeds] = field(default_factory=dict)
+    tenants: dict[str, dict[str, Tenant]] = field(default_factory=dict)
     # Under each site, its own and those of its subdomains.
     below: dict[str, list[SiteRecord]] = field(default_factory=lambda: defaultdict(list))
     feeds_below: dict[str, dict[str, Listing]] = field(default_factory=lambda: defaultdict(dict))
+    paths: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # by site and feed, once asked for
+
+    def feeds_in(self, site: str, folders: Iterable[str]) -> dict[str, Listing]:
+        feeds, starts = self.feeds_below[site], tuple(folders)
+        if site not in self.paths:
+            self.paths[site] = {feed.id: paths_of(feed, site) for feed in feeds.values()}
+        return {
+            each: feeds[each] for each, paths in self.paths[site].items() if any(p.startswith(starts) for p in paths)
+        }
 
 
 class Summaries:
@@ -44,6 +55,19 @@ class Summaries:
         for chunk in chunks(by_domain, 200):
             for name, domain in self._load(chunk).items():
                 yield from (self._summary(site, domain, with_subdomains) for site in by_domain[name])
+
+    def of_seeds(self, seeds: Iterable[Seed]) -> Iterator[SiteSummary]:
+        """One for each name and folder. An address with no name, and alone on its host, is just a link into that."""
+        by_domain: dict[str, dict[tuple[str, str, str], None]] = defaultdict(dict)
+        for seed in seeds:
+            by_domain[place_of(seed.url).domain][seed.site, seed.folder, seed.organization] = None
+        for chunk in chunks(by_domain, 200):
+            for name, domain in self._load(chunk).items():
+                neighbours = Counter(site for site, _ in {row[:2] for row in by_domain[name]})
+                for site, folder, organization in by_domain[name]:
+                    is_tenant = bool(organization) or neighbours[site] > 1
+                    summary = self._at(site, folder, domain, is_tenant)
+                    yield replace(summary, organization=organization or summary.organization, is_seed=True)
 
     def all(self) -> Iterator[SiteSummary]:
         """Every site on record, in no order. One may come twice if others are writing."""
@@ -62,6 +86,9 @@ class Summaries:
                 domain.below[above].append(record)
         for site, seeds in Seeds(self._store).of(domain_of).items():
             domain_of[site].seeds[site] = seeds
+        shared = [site for site, domain in domain_of.items() if domain.sites[site].state.tenants]
+        for site, tenants in Seeds(self._store).tenants(shared).items():
+            domain_of[site].tenants[site] = tenants
         for name, feed in Records(self._store).of_domains(names):
             own_sites = [site for site in feed.sites if place_of_site(site).domain == name]
             for above in {above for site in own_sites for above in lineage(site)}:
@@ -74,20 +101,36 @@ class Summaries:
         feeds = [feed for feed in domain.feeds_below[site].values() if is_wide or site in feed.sites]
         subdomains = [each for each in domain.below[site] if each is not record] if is_wide else []
         summary = summary_of(record, subdomains, feeds, is_wide and domain.has_more_sites)
-        if (target := record.state.moved_to) and not record.state.pages_read and moves < MOVES_FOLLOWED:
-            place = place_of(target)
-            there = self._load([place.domain])[place.domain]
-            summary = by_way_of(summary, target, self._summary(place.site, there, is_wide, moves + 1))
-        return self._labelled(summary, domain)
+        if not record.state.pages_read:
+            summary = self._followed(summary, record.state.moved_to, is_wide, moves)
+        return self._labelled(summary, site, WHOLE_HOST, domain)
 
-    def _labelled(self, summary: SiteSummary, domain: _Domain) -> SiteSummary:
+    def _at(self, site: str, folder: str, domain: _Domain, is_tenant: bool, moves: int = 0) -> SiteSummary:
+        tenant = domain.tenants.get(site, {}).get(folder, Tenant())
+        if folder == WHOLE_HOST or not (is_tenant or tenant.moved_to):
+            return self._summary(site, domain, True, moves)
+        own = domain.feeds_in(site, [folder])
+        taken = own | domain.feeds_in(site, domain.seeds.get(site, SiteSeeds()).claims.keys() - {WHOLE_HOST})
+        summary = summary_of_tenant(domain.sites.get(site) or SiteRecord(site), folder, tenant, list(own.values()))
+        summary = replace(summary, beyond=tuple(f for f in domain.feeds_below[site].values() if f.id not in taken))
+        return self._labelled(self._followed(summary, tenant.moved_to, True, moves), site, folder, domain)
+
+    def _followed(self, summary: SiteSummary, target: str, is_wide: bool, moves: int) -> SiteSummary:
+        if not target or moves >= MOVES_FOLLOWED:
+            return summary
+        place, folder = place_of(target), folder_of(target)
+        there = self._load([place.domain])[place.domain]
+        if not is_wide:
+            return by_way_of(summary, target, self._summary(place.site, there, False, moves + 1))
+        is_named = folder in there.seeds.get(place.site, SiteSeeds()).claims
+        return by_way_of(summary, target, self._at(place.site, folder, there, is_named, moves + 1))
+
+    def _labelled(self, summary: SiteSummary, site: str, folder: str, domain: _Domain) -> SiteSummary:
         groups = self._store.groups.now
-        covering = [domain.seeds[each] for each in lineage(summary.site) if each in domain.seeds]
-        names = groups.at(place_of_site(summary.site), "/").union(*(seeds.groups for seeds in covering))
-        organization = next(filter(None, (organization_in(seeds, ["/"]) for seeds in covering)), "")
-        return replace(
-            summary, groups=groups.ordered(names), organization=organization, is_seed=summary.site in domain.seeds
-        )
+        covering = [domain.seeds[each] for each in lineage(site) if each in domain.seeds]
+        names = groups.at(place_of_site(site), "/").union(*(seeds.groups for seeds in covering))
+        organization = next(filter(None, (organization_at(seeds, folder) for seeds in covering)), "")
+        return replace(summary, groups=groups.ordered(names), organization=organization, is_seed=site in domain.seeds)
 
 
 def listed_sites(store: Store, site_lists: list[str], column: str) -> Iterator[SiteSummary]:
@@ -97,13 +140,8 @@ def listed_sites(store: Store, site_lists: list[str], column: str) -> Iterator[S
     from feedspider.read.lists.rows import BadRow
 
     rejected: list[BadRow] = []
-    names = defaultdict(set)
-    for row in read_arguments(site_lists, Purpose.SITES, say, column, rejected=rejected):
-        names[place_of(row.url).site].add(row.name)
-    for summary in Summaries(store).of(names, with_subdomains=True):
-        yield from (
-            replace(summary, organization=name or summary.organization, is_seed=True) for name in names[summary.site]
-        )
+    rows = read_arguments(site_lists, Purpose.SITES, say, column, rejected=rejected)
+    yield from Summaries(store).of_seeds(Seed(row.url, row.name) for row in rows)
     yield from (SiteSummary(bad.cell, Verdict.NO_ADDRESS, bad.where, organization=bad.name) for bad in rejected)
 
 

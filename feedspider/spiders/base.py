@@ -20,7 +20,7 @@ from feedspider.engine.turns import TURN, Turn
 from feedspider.errors import StoreDown
 from feedspider.model.answers import Failed
 from feedspider.model.failures import POSTPONED
-from feedspider.model.jobs import Page, Recheck, Search, Verify
+from feedspider.model.jobs import Compare, Page, Recheck, Search, Verify
 from feedspider.model.outcomes import Fate, Outcome
 from feedspider.model.replies import Reply
 from feedspider.pipelines.item import CandidateItem
@@ -124,8 +124,8 @@ class FrontierSpider(Spider):
             if got is None:
                 return [CandidateItem(turn, job, reply)]
             await self.crawling.settle(turn, job, got)
-        elif isinstance(job, Recheck):
-            await self.crawling.recheck(turn, job, reply)
+        elif isinstance(job, Recheck | Compare):
+            await self.crawling.read_again(turn, job, reply)
         elif isinstance(job, Search):
             self.crawling.search(turn, job, reply)
         else:  # a redirect of robots.txt, and that middleware has been removed

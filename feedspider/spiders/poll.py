@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
+from feedspider.actions.polls import mend_schedule
 from feedspider.config import checked, duration, items
 from feedspider.engine.polling import Poller
 from feedspider.engine.turns import Turn
@@ -18,6 +19,8 @@ from feedspider.store.archive import Archive
 from feedspider.store.entries import Entries
 from feedspider.store.timetable import Timetable
 from feedspider.terminal import ending, plural, program, span
+
+_MENDING_SECONDS = 600
 
 
 def tiers_named(text: object) -> list[str]:
@@ -37,7 +40,7 @@ class PollSpider(FrontierSpider):
         self.ends = str(once).lower() in ("1", "true", "yes")
         self._tiers = tiers_named(tier)
         self._every = checked("--every", every, duration) if every else 0
-        self._archive_fails = False
+        self._archive_fails, self._mends_at = False, 0.0
         self._next_due: float | None = None
 
     def prepare(self) -> None:
@@ -54,6 +57,9 @@ class PollSpider(FrontierSpider):
         ]
 
     def tend(self, last: bool = False) -> None:
+        if time.monotonic() >= self._mends_at:
+            mend_schedule(self.run.store)
+            self._mends_at = time.monotonic() + _MENDING_SECONDS
         self._entries.publish_overdue()
         try:
             self._archive.catch_up()

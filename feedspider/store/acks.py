@@ -9,7 +9,7 @@ from feedspider.model.outcomes import Outcome, Pace
 from feedspider.store.groups import StoredGroups
 from feedspider.store.leases import Lease
 from feedspider.store.queues import Queue, job_entry, link_entries, milliseconds
-from feedspider.store.states import change_between, site_entry
+from feedspider.store.states import change_between, json_text, site_entry
 from feedspider.web.places import place_of
 from feedspider.web.urls import split
 
@@ -40,6 +40,7 @@ def ack_entry(ack: Ack, groups: StoredGroups, limits: Limits) -> dict[str, Any]:
         "for_this_round": outcome.for_this_round,
         "site_change": outcome.site and change_between(lease.context.site, outcome.site),
         "owner_change": outcome.owner and change_between(lease.context.owner, outcome.owner),
+        "tenant": outcome.tenant and (outcome.tenant[0], json_text(outcome.tenant[1])),
         "streak": outcome.streak,
         "family": isinstance(lease.job, Verify) and lease.job.family,
         "jobs": [job_entry(new, queue) for new in outcome.jobs],

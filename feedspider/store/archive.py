@@ -2,23 +2,28 @@
 
 import fcntl
 import os
+import re
 import socket
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
 
 from feedspider.errors import StoreFull
 from feedspider.model.rows import iso
 from feedspider.store.connection import Store
-from feedspider.store.entries import Entries, StreamId, id_text, stream_id
+from feedspider.store.entries import Entries, StreamId, id_text
 
 _FIELD = b',"cursor":"'
+_LINE_END = re.compile(rb'(\d+)-(\d+)"}')
 _TAIL = 1 << 23  # longer than any two lines
 
 
-def _split(line: bytes) -> tuple[StreamId, bytes]:
-    entry, _, cursor = line.rpartition(_FIELD)
-    return stream_id(cursor.partition(b'"')[0].decode()), entry + b"}"
+def _rows(lines: Iterable[bytes]) -> Iterator[tuple[StreamId, bytes]]:
+    """Lines that we have not written, such as blank ones, are passed over."""
+    for line in lines:
+        entry, _, rest = line.rpartition(_FIELD)
+        if entry and (cursor := _LINE_END.match(rest)):
+            yield (int(cursor[1]), int(cursor[2])), entry + b"}"
 
 
 def _day(cursor: StreamId) -> str:
@@ -62,10 +67,12 @@ class Archive:
             with path.open("r+b") as file:
                 start = file.seek(max(path.stat().st_size - _TAIL, 0))
                 whole, newline, torn = file.read().rpartition(b"\n")
-                if torn:
+                if any(_rows([torn])):  # an editor has dropped the last newline
+                    file.write(b"\n")
+                elif torn:
                     file.truncate(start + len(whole + newline))
-            if whole:
-                return _split(whole.rpartition(b"\n")[2])[0]
+            if last := next(_rows(reversed([*whole.split(b"\n"), torn])), None):
+                return last[0]
         return (0, 0)
 
     def read(self, cursor: StreamId) -> Iterator[tuple[StreamId, bytes]]:
@@ -85,9 +92,11 @@ class Archive:
             if cursor == start:
                 return
 
+    def oldest(self) -> StreamId | None:
+        return next((cursor for cursor, _ in self.read((0, 0))), None)
+
     def _filed(self, after: StreamId) -> Iterator[tuple[StreamId, bytes]]:
         for path in self._files():
             if path.stem >= _day(after):
                 with path.open("rb") as file:
-                    rows = (_split(line) for line in file if line.endswith(b"\n"))
-                    yield from (row for row in rows if row[0] > after)
+                    yield from (row for row in _rows(file) if row[0] > after)

@@ -3,6 +3,7 @@
 import msgspec
 
 from feedspider.store.connection import Store, pairs
+from feedspider.store.scripts import FIRST_ENTRY_NUMBER
 
 CHECK_SECONDS = 55
 _ARCHIVE_ABSENT_SECONDS = 86400
@@ -17,6 +18,16 @@ def stream_id(text: str) -> StreamId:
 
 def id_text(cursor: StreamId) -> str:
     return f"{cursor[0]}-{cursor[1]}"
+
+
+def is_numbered(cursor: StreamId) -> bool:
+    """Entries from a store of format 1 are not."""
+    return cursor[1] >= FIRST_ENTRY_NUMBER
+
+
+def are_adjacent(earlier: StreamId, later: StreamId) -> bool:
+    """As far as their numbers tell."""
+    return not is_numbered(later) or later[1] == max(earlier[1] + 1, FIRST_ENTRY_NUMBER)
 
 
 class Entries:
@@ -36,6 +47,10 @@ class Entries:
         blocking = ("BLOCK", int(block * 1000)) if block else ()
         reply = self._store.call("XREAD", "COUNT", 100, *blocking, "STREAMS", self._stream, id_text(cursor))
         return [(stream_id(key.decode()), fields[1]) for key, fields in reply[0][1]] if reply else []
+
+    def last_id(self) -> StreamId:
+        """Of the newest entry that there has been, whether or not it is still kept."""
+        return stream_id((self._store.call("HGET", self._store.prefix + "meta", "last_entry") or b"0-0").decode())
 
     def first_id(self) -> StreamId | None:
         first = self._store.call("XRANGE", self._stream, "-", "+", "COUNT", 1)

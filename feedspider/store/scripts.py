@@ -12,6 +12,7 @@ CRAWL_RANK = 9  # in a lane, every duty has the right of way over a crawl
 SUSPECT_AT, SET_ASIDE_AT = 2, 4
 IN_A_SET = "*"  # in a slot of the index, in place of a long list of ids
 STORY_SECONDS = 2 * 86400
+FIRST_ENTRY_NUMBER = 1000  # above those that Redis gave the entries of format 1
 
 _CONSTANTS = {
     "MASKS": MASKS,
@@ -21,6 +22,7 @@ _CONSTANTS = {
     "SET_ASIDE_AT": SET_ASIDE_AT,
     "IN_A_SET": repr(IN_A_SET),
     "STORY_MS": STORY_SECONDS * 1000,
+    "FIRST_ENTRY_NUMBER": FIRST_ENTRY_NUMBER,
     # Which of a lane's queues goes first. That of links sinks with each page, so guesses wait for about ten pages.
     "QUEUE_RANKS": "{jobs = 0, links = 1, guesses = 12, retries = 12}",
     "POLL_MEMBER": repr('{"site":%s,"job":{"type":"Poll","url":"","feed":"%s","scheduled_as":%s}}'),

@@ -8,6 +8,7 @@ import msgspec
 from feedspider.decide.planting import Planting
 from feedspider.model.finds import Link
 from feedspider.model.seeds import Claim, SiteSeeds
+from feedspider.model.sites import Tenant
 from feedspider.model.views import CrawlView
 from feedspider.read.pages.scoring import START
 from feedspider.store.connection import Store, pairs
@@ -15,9 +16,11 @@ from feedspider.store.frontier import limits_of
 from feedspider.store.queues import link_entries
 from feedspider.store.states import change_between, json_text, site_entry
 from feedspider.web.places import place_of
+from feedspider.web.tenants import WHOLE_HOST
 from feedspider.web.urls import split
 
 _decode_claim = msgspec.json.Decoder(Claim).decode
+_decode_tenant = msgspec.json.Decoder(Tenant).decode
 
 
 class Seeds:
@@ -35,6 +38,17 @@ class Seeds:
                 groups = self._store.groups.now.names_of(int(fields.pop("groups")))
                 found[site] = SiteSeeds(groups, {folder: _decode_claim(claim) for folder, claim in fields.items()})
         return found
+
+    def tenants(self, sites: Sequence[str]) -> dict[str, dict[str, Tenant]]:
+        """For each site, by folder."""
+        stored = self._store.batch([("HGETALL", f"{self._store.prefix}tenants:{site}") for site in sites])
+        return {
+            site: {folder: _decode_tenant(text) for folder, text in pairs(flat).items()}
+            for site, flat in zip(sites, stored, strict=True)
+        }
+
+    def folders(self, site: str) -> set[str]:
+        return {*self.tenants([site])[site], *self.of([site]).get(site, SiteSeeds()).claims}
 
     def write(self, plantings: Sequence[Planting], view: CrawlView | None) -> None:
         request: dict[str, Any] = {"seeds": list(map(self._entry, plantings)), "limits": limits_of(self._store)}
@@ -57,7 +71,9 @@ class Seeds:
             entry |= {"wakes": True, "forgiven": [planting.after.origin, *planting.after.untried_origins]}
         if not seed.hub:
             entry["mask"] = groups.mask_of(seed.groups)
+        if not seed.hub and seed.folder != WHOLE_HOST:
+            entry |= {"tenant": seed.folder, "counts": planting.raises_cap}
         if seed.organization and not seed.hub:
             claim = json_text(Claim(seed.organization, seed.inherited))
-            entry |= {"folder": seed.folder, "claim": claim, "yields": seed.inherited}
+            entry |= {"folder": seed.folder, "claim": claim, "yields": planting.name_yields}
         return entry

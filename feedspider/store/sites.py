@@ -16,7 +16,7 @@ from feedspider.web.places import place_of_site
 _PAGES_READ, _SITES_DROPPED = "pages read", "sites dropped"
 _KEYS_OF_A_CRAWL = (
     *("queue:links *", "queue:jobs *", "queue:guesses *", "queue:retries *", "queues:*", "refusals:*", "passed:*"),
-    *("visit:*", "domain:*", "done:*", "round:*", "wait:*", "robots:*", "robots-failure:*"),
+    *("visit:*", "domain:*", "done:*", "round:*", "tenants:*", "wait:*", "robots:*", "robots-failure:*"),
 )
 
 

@@ -45,6 +45,11 @@ class Timetable:
         scores = self._store.batch([("ZSCORE", f"{self._prefix}{name}:{tier}", member) for name in ("due", "late")])
         return next((float(score) for score in scores if score), None)
 
+    def due_after(self, tier: str, moment: int) -> list[str]:
+        """The ids of those that are furthest off. Failing feeds are often here too, and they are nearer."""
+        members = self._store.call("ZREVRANGEBYSCORE", f"{self._prefix}due:{tier}", "+inf", moment, "LIMIT", 0, 2000)
+        return [member.decode().partition(" ")[0] for member in members]
+
     def bring_forward(self, tier: str, within: int) -> None:
         """Make all of a tier's feeds due within so many seconds."""
         key, latest = f"{self._prefix}due:{tier}", int(self._store.now()) + within

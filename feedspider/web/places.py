@@ -85,9 +85,8 @@ def place_of(url: str) -> Place:
 
 def place_at(origin: str, path: str) -> Place:
     place = _place_of_origin(origin)
-    if place.site in SHARED_HOSTS:
-        tenant = "/".join(path.partition("?")[0].lower().split("/")[: SHARED_HOSTS[place.site] + 1]).rstrip("/")
-        return place._replace(site=place.site + tenant, domain=place.site + tenant)
+    if place.site in SHARED_HOSTS and (tenant := re.match(SHARED_HOSTS[place.site], path.partition("?")[0].lower())):
+        return place._replace(site=place.site + tenant[0], domain=place.site + tenant[0])
     return place
 
 

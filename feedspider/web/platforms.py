@@ -53,17 +53,20 @@ FEED_SERVICES = frozenset(
     """.split()
 )
 
-# Hosts whose tenants each have a path. The number is how many of its segments name the tenant.
+# Hosts whose tenants each have a path, with the pattern of that path.
 SHARED_HOSTS = {
-    "sites.google.com": 2,
-    "linkedin.com": 2,
-    "reddit.com": 2,
+    "youtube.com": r"/(?:@|channel/|user/|c/)[^/]+",
+    "vimeo.com": r"(?:/channels|/groups|/showcase)?/[^/]+",
+    "dailymotion.com": r"(?:/user)?/[^/]+",
+    **dict.fromkeys(
+        "sites.google.com linkedin.com reddit.com bsky.app flickr.com rumble.com".split(), r"(?:/[^/]+){1,2}"
+    ),
     **dict.fromkeys(
         """
     facebook.com twitter.com x.com instagram.com medium.com github.com gitlab.com tiktok.com vk.com t.me patreon.com
-    linktr.ee ameblo.jp note.com blog.naver.com blog.livedoor.jp
+    linktr.ee ameblo.jp note.com blog.naver.com blog.livedoor.jp twitch.tv soundcloud.com threads.net threads.com
     """.split(),
-        1,
+        r"/[^/]+",
     ),
 }
 

@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from feedspider.decide.identity import Likeness, are_twins, sketch_of
-from feedspider.model.entries import Entry
+from feedspider.model.entries import Enclosure, Entry
 from feedspider.read.feeds.parse import parse_feed
 from tests.localweb.content import Blog
 
@@ -29,7 +29,7 @@ def test_formats_and_lengths_of_one_blog_are_twins():
 
 def test_twins_may_differ_in_title_and_in_age():
     assert are_twins(feed(down(50, 10), "Blog (Atom)"), feed(down(50, 10), "Blog - RSS 2.0"))
-    assert are_twins(feed(down(50, 10), "Blog"), feed(down(50, 10), "Ann writes"))
+    assert are_twins(feed(down(50, 10), "Latest posts"), feed(down(50, 10), "Ann writes"))
     assert are_twins(feed(down(50, 10)), feed(down(53, 10)))
 
 
@@ -41,6 +41,7 @@ def test_what_only_overlaps_stays_apart():
     assert not are_twins(whole, feed(down(50, 2)))
     assert not are_twins(whole, feed(down(90, 10)))
     assert not are_twins(whole, feed(down(46, 3)))
+    assert not are_twins(feed(down(9, 3), "Alerts for North County"), feed(down(9, 3), "Alerts for South County"))
     assert not are_twins(feed([]), feed([]))
     assert not are_twins(*[feed([1], "Alerts", link="https://a.org/")] * 2)
 
@@ -59,3 +60,14 @@ def test_being_twins_is_mutual_and_needs_shared_entries(one, other):
     assert are_twins(one, other) == are_twins(other, one)
     assert are_twins(one, one) == bool(one.sketch)
     assert not are_twins(one, feed(down(99, 10), one.title))
+
+
+def test_other_enclosures_keep_feeds_apart_but_pictures_do_not():
+    def show(*enclosures):
+        entries = [Entry("", f"https://a.org/{n}", f"Show {n}", enclosures=enclosures) for n in range(5)]
+        return Likeness("Show", "https://a.org/", sketch_of(entries), 0)
+
+    assert not are_twins(
+        show(Enclosure("https://a.org/1.mp3", "audio/mpeg")), show(Enclosure("https://a.org/1.ogg", "audio/ogg"))
+    )
+    assert are_twins(show(), show(Enclosure("https://a.org/1.jpg", "image/jpeg")))

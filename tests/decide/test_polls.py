@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from feedspider.decide.admission import new_feed
 from feedspider.decide.downloads import conditions
@@ -165,3 +166,16 @@ def test_a_repeated_notice_and_a_backdated_replacement_are_news():
     followed, notice = Followed([1, 2, 3]), Entry("second", "https://a.org/3", "Post 3", "", 0)
     assert followed.poll([notice, *entries([1, 2, 3])]) == [3]
     assert Followed([5]).poll(entries([4])) == [4]
+
+
+def test_odd_polls_do_not_stop_the_polling_until_they_are_the_rule():
+    def after(feed, found):
+        got = Download(Reply(URL, 200), ParsedFeed("rss2.0", "Blog", "", "en", 0, found))
+        return after_poll(Poll(url=URL, feed=feed.id), feed, got, Timing(START, BOUNDS, 0.5)).feed
+
+    feed, tiers = replace(Followed().feed, by_hand=False), []
+    replies = [Entry("", f"https://a.org/r{n}", f"Re: Post {n}") for n in range(5)]
+    for found in [[Entry("", "", "", "Down for maintenance")]] * 4 + [replies, entries(range(9))] + [replies] * 3:
+        feed = after(feed, found)
+        tiers.append(feed.tier)
+    assert tiers == ["extra"] * 8 + [""]

@@ -118,7 +118,7 @@ def test_a_lasting_301_moves_the_feed_and_a_302_does_not(fs, web):
         "http://b.org/feed": True,
         "http://new-a.org/feed": True,
     }
-    assert len(web.hits("//a.org")) == 4 and {hit.status for hit in web.hits("new-")} == {304}
+    assert len(web.hits("//a.org")) == 4 and {hit.status for hit in web.hits("new-")} == {200, 304}
 
 
 def test_a_503_holds_back_only_its_feed_even_when_forced(fs, web):

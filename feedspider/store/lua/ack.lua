@@ -40,6 +40,9 @@ local function write_sites()
     if pages then call('HINCRBY', P .. 'domain:' .. ack.site.domain, 'pages read', pages) end
   end
   if ack.owner_change then write_state(owner, ack.owner_change) end
+  if ack.tenant and call('HEXISTS', P .. 'tenants:' .. owner, ack.tenant[1]) == 1 then
+    call('HSET', P .. 'tenants:' .. owner, unpack(ack.tenant))
+  end
   if ack.streak == 'longer' then call('HINCRBY', P .. 'refusals:' .. owner, ack.family, 1) end
   if ack.streak == 'ended' then call('HDEL', P .. 'refusals:' .. owner, ack.family) end
   for _, site in ipairs(ack.links or {}) do add_links(site, ack.limits) end

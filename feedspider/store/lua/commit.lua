@@ -30,11 +30,25 @@ local function index(slot, kind)
   end
 end
 
+-- Notes that this feed carries the story, and returns as JSON the others that have done so.
+local function earlier_feeds(entry)
+  local key, others, is_named = P .. 'stories:' .. entry.story, {}, {[change.id] = true}
+  for _, sign in ipairs(entry.signs) do
+    local ids = call('HGET', key, sign) or ''
+    local is_repeat = string.find(ids, change.id, 1, true)  -- this feed says it again, so it is news again
+    for id in string.gmatch(is_repeat and '' or ids, '%S+') do
+      if not is_named[id] then others[#others + 1], is_named[id] = '"' .. id .. '"', true end
+    end
+    call('HSET', key, sign, is_repeat and change.id or ids .. ' ' .. change.id)
+  end
+  call('PEXPIRE', key, STORY_MS)
+  return table.concat(others, ',')
+end
+
 local function add_entry(entry, text)
-  -- A story that a site puts in two of its feeds is one entry.
-  local first = entry.story and call('SET', P .. 'story:' .. entry.story, change.id, 'NX', 'GET', 'PX', STORY_MS)
-  if first and first ~= change.id then return end
-  if not entry.check then return publish(text, 'null') end
+  text = text .. ',"earlier_in":[' .. (entry.story and earlier_feeds(entry) or '') .. '],"link_status":'
+  local status = entry.story and call('HGET', P .. 'stories:' .. entry.story, 'link status')
+  if status or not entry.check then return publish(text, status or 'null') end
   call('RPUSH', P .. 'pending:' .. entry.story, text)
   call('ZADD', P .. 'unchecked', 'NX', now, entry.story)
   add_job(entry.check)

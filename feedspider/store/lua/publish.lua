@@ -6,6 +6,9 @@ if ARGV[3] == '' then
 end
 for _, story in ipairs(stories) do
   for _, text in ipairs(call('LRANGE', P .. 'pending:' .. story, 0, -1)) do publish(text, status) end
+  if status ~= 'null' and call('EXISTS', P .. 'stories:' .. story) == 1 then
+    call('HSET', P .. 'stories:' .. story, 'link status', status)
+  end
   call('DEL', P .. 'pending:' .. story)
   call('ZREM', P .. 'unchecked', story)
 end

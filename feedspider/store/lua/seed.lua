@@ -9,6 +9,13 @@ local function record(name, seed)
   if request.scope then call('SADD', P .. 'scope:' .. request.scope, name) end
 end
 
+-- Its start page is read anew, to learn what this tenant offers.
+local function add_tenant(name, seed)
+  if call('HSETNX', P .. 'tenants:' .. name, seed.tenant, '{}') == 0 then return end
+  call('SREM', P .. 'done:' .. name, mark(path_of(seed.site.members[1])))
+  if seed.counts then call('HINCRBY', P .. 'visit:' .. name, 'tenants', 1) end
+end
+
 for _, seed in ipairs(request.seeds) do
   local name = seed.site.name
   admit(seed.site, request.limits, false)
@@ -19,6 +26,7 @@ for _, seed in ipairs(request.seeds) do
     call('SDIFFSTORE', P .. 'done:' .. name, P .. 'done:' .. name, P .. 'round:' .. name)
     call('DEL', P .. 'round:' .. name)
   end
+  if seed.tenant then add_tenant(name, seed) end
   if seed.mask then record(name, seed) end
   add_links(seed.site, request.limits)
   touch(name)

@@ -9,7 +9,6 @@ while dropped < 500 do
   if not oldest then break end
   call('XDEL', stream, oldest[1])
   call('HINCRBY', P .. 'meta', 'stream_bytes', -#oldest[2][2])
-  call('HSET', P .. 'meta', 'trimmed_to', oldest[1])
   dropped = dropped + 1
 end
 return dropped

@@ -9,12 +9,14 @@ from msgspec import Struct
 from feedspider.decide.credit import labelled
 from feedspider.decide.history import polls_in, with_poll
 from feedspider.model.failures import Failure
-from feedspider.model.feeds import Feed, Kind, Polling, Reason, Seen, State
+from feedspider.model.feeds import Feed, Kind, Polling, Reason, Seen, State, Twin
 from feedspider.model.finds import Way
 from feedspider.model.groups import Groups, Names
 from feedspider.model.jobs import Duty, Job, LinkCheck, Poll, Recheck, RobotsHop, Route, Search, Verify
 from feedspider.model.seeds import Claim
 from feedspider.model.sites import SiteState, Stop
+from feedspider.web.places import place_of, url_key
+from feedspider.web.tenants import folder_of
 
 MASKS = 1 << 16
 # 1024 marked the seeds of "all", and stays unused.
@@ -91,9 +93,22 @@ def feed_from(record: bytes, groups: Groups) -> Feed:
         "found_by": Way(old.found_by) if old.found_by else None,
         "failure": _BY_CAUSE.get(old.note),
         "failures": old.polling.failures if old.polling else 0,
+        "twins": _twins_of(old),
         "polling": old.polling and _polling_from(old.polling),
     }
     return labelled(Feed(**_unchanged_fields(old, Feed) | changed), {}, groups)
+
+
+def _twins_of(old: _Feed) -> tuple[Twin, ...]:
+    """Format 1 did not say why an address was an alias, so each is read again. One that redirects is then let be."""
+    if not old.polling:
+        return ()
+    own = {place_of(url).domain for url in (old.url, old.site_url) if url}
+    others = {url_key(url): url for url in old.aliases if url_key(url) != url_key(old.url)}
+    return tuple(
+        Twin(url, is_copy=place_of(url).domain not in own, top=old.polling.sketch[:4], asked=old.polling.fetched)
+        for url in others.values()
+    )
 
 
 def _polling_from(old: _Polling) -> Polling:
@@ -138,10 +153,11 @@ def state_from(facts: dict[str, str]) -> SiteState:
     )
 
 
-def claims_from(fields: dict[str, str]) -> dict[str, Claim]:
-    """A ">" before a folder said that its name was inherited."""
-    inherited = {name[1:]: Claim(text, inherited=True) for name, text in fields.items() if name.startswith(">")}
-    return inherited | {name: Claim(text) for name, text in fields.items() if name.startswith("/")}
+def claims_from(site: str, fields: dict[str, str]) -> dict[str, Claim]:
+    """A ">" before a path said that its name was inherited. Where paths stand for one folder, the shortest names it."""
+    paths = sorted((name for name in fields if name[0] in ">/"), key=lambda name: (name[0] == "/", -len(name)))
+    origin = "https://" + site.partition("/")[0]
+    return {folder_of(origin + path.lstrip(">")): Claim(fields[path], inherited=path[0] == ">") for path in paths}
 
 
 def link_from(member: str) -> str:

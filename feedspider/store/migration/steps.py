@@ -13,7 +13,7 @@ import msgspec
 
 from feedspider import terminal
 from feedspider.errors import FeedspiderError
-from feedspider.model.feeds import TIERS
+from feedspider.model.feeds import TIERS, Feed
 from feedspider.model.jobs import NewJob
 from feedspider.model.sites import SiteState
 from feedspider.store.activity import live_workers
@@ -23,9 +23,10 @@ from feedspider.store.groups import GroupTable
 from feedspider.store.migration import format1
 from feedspider.store.packing import FORMAT, pack
 from feedspider.store.queues import Queue, QueueKind, job_entry
+from feedspider.store.records import schedule_place
 from feedspider.store.scripts import MASKS
 from feedspider.store.states import change_between, json_text, place_text
-from feedspider.web.places import place_of_site
+from feedspider.web.places import place_of, place_of_site
 
 _LOCK_MILLISECONDS = 5000
 _KINDS = {"": QueueKind.JOBS, "?": QueueKind.GUESSES, "!": QueueKind.RETRIES}
@@ -143,14 +144,26 @@ class Migration:
                 feed = format1.feed_from(record, groups)
                 commands.append(("HSET", self._prefix + "records", feed.id, pack(feed)))
                 commands.append(("HINCRBY", self._prefix + "listed", groups.mask_of(feed.groups), int(feed.is_listed)))
+                commands += self._rescheduled(feed)
             self._commit(commands, len(ids))
+
+    def _rescheduled(self, feed: Feed) -> list[Command]:
+        """More hosts are shared now, so a feed's site may have gained a path."""
+        place, now_at = place_of(feed.url), schedule_place(feed)
+        if not place.is_tenant or not now_at or not feed.polling:
+            return []
+        (tier, member), old = now_at, " ".join(dict.fromkeys((feed.id, place.host, place.lane)))
+        removals: list[Command] = [("ZREM", f"{self._prefix}{name}:{tier}", old) for name in ("due", "late")]
+        return [*removals, ("ZADD", f"{self._prefix}due:{tier}", feed.polling.due, member)]
 
     def _seed(self, site: str, fields: dict[str, str]) -> list[Command]:
         key, mask = (
             f"{self._prefix}seeds:{site}",
             self._store.groups.now.mask_of(format1.names_in(int(fields["groups"]))),
         )
-        claims = [("HSET", key, folder, json_text(claim)) for folder, claim in format1.claims_from(fields).items()]
+        claims = [
+            ("HSET", key, folder, json_text(claim)) for folder, claim in format1.claims_from(site, fields).items()
+        ]
         return [("HSET", key, "groups", mask), *claims, ("DEL", f"{self._prefix}seed:{site}")]
 
     def _domain(self, name: str, fields: dict[str, str]) -> list[Command]:
@@ -236,7 +249,14 @@ class Migration:
         while batch := Entries(self._store).after(cursor):
             size, cursor = size + sum(len(text) for _, text in batch), batch[-1][0]
             self._commit([], len(batch))
-        self._commit([("HSET", self._meta, "stream_bytes", size)])
+        self._commit([("HSET", self._meta, "stream_bytes", size, "last_entry", self._last_stream_id())])
+
+    def _last_stream_id(self) -> bytes:
+        stream = self._prefix + "entries"
+        if not self._store.call("EXISTS", stream):
+            return b"0-0"
+        facts = self._store.call("XINFO", "STREAM", stream)
+        return facts[facts.index(b"last-generated-id") + 1]
 
 
 def _job_entry(old_queue: str, member: str, score: str, with_polls: bool = False) -> dict[str, Any]:
