@@ -117,7 +117,8 @@ def snapshot_of(feed: str, parsed: ParsedFeed, now: int) -> Snapshot:
 
 
 def likeness_of(feed: Feed) -> Likeness:
-    return Likeness(feed.title, feed.site_url, feed.polling.sketch if feed.polling else b"", feed.last_entry)
+    state = feed.polling or Polling()
+    return Likeness(feed.title, feed.site_url, state.sketch, feed.last_entry, state.cut_short)
 
 
 def _twin_among(feeds: Sequence[Feed], fresh: Feed, rechecked: Sequence[Snapshot]) -> Feed | None:

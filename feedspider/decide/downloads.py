@@ -70,7 +70,7 @@ def described(feed: Feed, state: Polling, parsed: ParsedFeed, now: int) -> Feed:
         description=about.description_of(parsed),
         categories=about.subjects_of(parsed),
         entries_per_month=about.entries_per_month(parsed, now),
-        polling=replace(state, ttl=parsed.ttl, sketch=sketch),
+        polling=replace(state, ttl=parsed.ttl, sketch=sketch, cut_short=parsed.cut_short),
     )
 
 

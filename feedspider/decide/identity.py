@@ -27,6 +27,7 @@ class Likeness(NamedTuple):
     home: str
     sketch: bytes
     last_entry: int
+    cut_short: bool = False
 
 
 def bare(address: str) -> str:
@@ -84,7 +85,8 @@ def are_twins(one: Likeness, other: Likeness) -> bool:
 
 
 def _entries_to_agree(one: Likeness, other: Likeness) -> float:
-    same_home, same_length = bare(one.home) == bare(other.home), len(one.sketch) == len(other.sketch)
+    same_home = bare(one.home) == bare(other.home)
+    same_length = len(one.sketch) == len(other.sketch) or one.cut_short or other.cut_short
     if plain_title(one.title) == plain_title(other.title):
         return 1 if same_home and same_length else 3 if same_home or same_length else 8
     if not same_home or _name_different_things(one, other):

@@ -25,7 +25,7 @@ class News(NamedTuple):
 
 def baseline(entries: list[Entry]) -> Seen:
     marks = list(dict.fromkeys(map(mark_of, entries)))
-    return Seen(pack_marks(marks), held=len(marks))
+    return Seen(pack_marks(marks), held=len(marks), most_held=len(marks))
 
 
 def news_in(entries: list[Entry], seen: Seen, first_seen: int, last_entry: int) -> News:
@@ -82,10 +82,10 @@ def _corrected(pairs: dict[int, tuple[Mark, Mark]]) -> set[int]:
 
 def _remember(seen: Seen, fresh: list[Mark], remembered: list[Mark], matched: set[int]) -> Seen:
     """A quarter more marks than the feed has ever held. The entries before those keep a short key each."""
-    room = max(len(remembered), len(fresh) * 5 // 4, LEAST_MARKS_KEPT)
+    most_held = max(seen.most_held, len(fresh))
+    room = max(most_held * 5 // 4, LEAST_MARKS_KEPT)
     marks = fresh + [mark for at, mark in enumerate(remembered) if at not in matched]
     departed = dict.fromkeys([*map(short_key, marks[room:]), *unpack(seen.departed)])
     kept = list(departed)[: max(SHORT_KEYS_KEPT, room)]
-    return Seen(
-        pack_marks(marks[:room]), len(fresh), b"".join(kept), seen.unmarked if len(kept) < SHORT_KEYS_KEPT else b""
-    )
+    unmarked = seen.unmarked if len(kept) < SHORT_KEYS_KEPT else b""
+    return Seen(pack_marks(marks[:room]), len(fresh), b"".join(kept), unmarked, most_held)

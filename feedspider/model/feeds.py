@@ -56,6 +56,7 @@ class Seen(Struct, array_like=True, frozen=True):
     held: int = 0  # so many of the marks are of entries that it holds now
     departed: bytes = b""  # short keys
     unmarked: bytes = b""  # the keys that a store of format 1 had
+    most_held: int = 0
 
 
 class Polling(Struct, array_like=True, frozen=True, kw_only=True):
@@ -78,6 +79,7 @@ class Polling(Struct, array_like=True, frozen=True, kw_only=True):
     moving_to: str = ""
     moves_seen: int = 0
     ignored_etags: int = 0
+    cut_short: bool = False  # the body broke off, so the sketch may lack entries
     odd_downloads: int = 0  # in a row, each of which would have given it a label that stops its polling
     links_to: str = ""  # the domain that most of its entries linked to when it was found
 

@@ -31,6 +31,7 @@ def test_twins_may_differ_in_title_and_in_age():
     assert are_twins(feed(down(50, 10), "Blog (Atom)"), feed(down(50, 10), "Blog - RSS 2.0"))
     assert are_twins(feed(down(50, 10), "Latest posts"), feed(down(50, 10), "Ann writes"))
     assert are_twins(feed(down(50, 10)), feed(down(53, 10)))
+    assert are_twins(feed(down(50, 10)), feed(down(50, 2))._replace(cut_short=True))
 
 
 def test_what_only_overlaps_stays_apart():
