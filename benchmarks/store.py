@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from benchmarks.measure import installation
 from feedspider.actions.plant import plant
 from feedspider.decide.history import KEPT, PastPoll, with_poll
-from feedspider.decide.novelty import LEAST_MARKS_KEPT
+from feedspider.decide.novelty import LEAST_MARKS_KEPT, SHORT_KEYS_KEPT
 from feedspider.decide.schedule import Rhythm
 from feedspider.model.feeds import Feed, Polling, Reason, Seen, Twin, feed_id
 from feedspider.model.finds import Link, Way
@@ -132,9 +132,9 @@ def _feed(number, luck, now, departed):
 
 
 def fill_feeds(store, first, last):
-    """Half of the feeds have the full memory of 100 departed entries, and the rest anything below."""
-    luck, now = random.Random(first), int(time.time())
-    Records(store).restore(_feed(n, luck, now, 100 if n % 2 else luck.randrange(100)) for n in range(first, last))
+    """Half of the feeds have the full memory of departed entries, and the rest anything below."""
+    luck, now, most = random.Random(first), int(time.time()), SHORT_KEYS_KEPT
+    Records(store).restore(_feed(n, luck, now, most if n % 2 else luck.randrange(most)) for n in range(first, last))
 
 
 def _slowest_reply(store, process):

@@ -14,6 +14,8 @@ def find(
     sites: str | os.PathLike[str] | Iterable[str],
     *,
     max_pages: int | None = None,
+    thorough: bool = False,
+    again: bool = False,
     settings: Mapping[str, object] | None = None,
 ) -> list[dict[str, Any]]:
     """The working feeds of `sites` and their subdomains, as dicts with the fields of `export`.
@@ -31,6 +33,7 @@ def find(
         listed = json.dumps(list(sites))
     if max_pages is not None:
         command.append(f"--max-pages={max_pages}")
+    command += [f"--{name}" for name, is_set in {"thorough": thorough, "again": again}.items() if is_set]
     environment = dict(os.environ)
     for name, value in (settings or {}).items():
         text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)

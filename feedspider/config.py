@@ -56,7 +56,7 @@ def _bounds(value: object) -> tuple[int, int]:
     raise ValueError("the shortest and the longest wait, such as 15m,6h")
 
 
-def _switch(value: object) -> bool:
+def switch(value: object) -> bool:
     if (text := str(value).lower()) not in ("1", "true", "yes", "on", "0", "false", "no", "off"):
         raise ValueError("true or false")
     return text in ("1", "true", "yes", "on")
@@ -115,7 +115,7 @@ class Config:
     delay: float = _scrapy_setting(1.0, seconds, "DOWNLOAD_DELAY")
     own_user_agent: str = _scrapy_setting("", str, "USER_AGENT")
     data_dir: Path = _setting(user_data_path("feedspider"), lambda value: Path(str(value)).expanduser().absolute())
-    embedded: bool = _setting(True, _switch)
+    embedded: bool = _setting(True, switch)
     linger: float = _setting(300.0, seconds)
     prefix: str = _setting("feedspider", _matching(r"[\w.-]+", "letters, digits, dots and dashes"))
     allowed_networks: tuple[IPv4Network | IPv6Network, ...] = _setting((), _networks)
@@ -124,6 +124,7 @@ class Config:
     batch: int = _setting(200, count, otherwise="CONCURRENT_REQUESTS")
     platform_lanes: int = _setting(8, count)
     hub_pages: int = _setting(2000, count)
+    revisit: int = _setting(30 * 86400, duration)
     max_links: int = _setting(20_000_000, count)
     max_subdomains: int = _setting(1000, count)
     max_page_bytes: int = _setting(5_000_000, count)
@@ -134,7 +135,7 @@ class Config:
     tier_fast: tuple[int, int] = _setting((300, 1800), _bounds)
     tier_known: tuple[int, int] = _setting((900, 21600), _bounds)
     tier_extra: tuple[int, int] = _setting((1800, 86400), _bounds)
-    check_links: bool = _setting(True, _switch)
+    check_links: bool = _setting(True, switch)
     stream_length: int = _setting(100_000, count)
     stream_bytes: int = _setting(200_000_000, count)
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from feedspider.actions.label import with_labels
-from feedspider.decide import admission
+from feedspider.decide import admission, topics
 from feedspider.decide.admission import Admitted, MustRecheck, Neighbours
 from feedspider.decide.merging import absorbing
 from feedspider.decide.sightings import with_sighting
@@ -23,12 +23,23 @@ def admit(store: Store, fresh: Feed, seen: Sighting, rechecked: Sequence[Snapsho
     by_entry = index.entry_slots(fresh, _NEWEST_ENTRIES_LOOKED_UP)
     by_name = [index.name_slot(fresh)] if fresh.polling else []
 
+    beside = index.neighbour_slots(fresh) if fresh.polling else []
+    overtaken: list[Feed] = []  # those that the new feed shows to be topics
+
     def decide(reading: Reading) -> Admitted | MustRecheck:
         near = Neighbours(*map(reading.feeds_in, (by_url, by_entry, by_name)))
         answer = admission.admission_of(fresh, seen, near, rechecked, now)
-        return replace(answer, feed=with_labels(store, answer.feed)) if isinstance(answer, Admitted) else answer
+        if isinstance(answer, MustRecheck):
+            return answer
+        feed = answer.feed
+        if answer.is_new and feed.polling:
+            feed, overtaken[:] = topics.sorted_in(feed, reading.feeds_in(beside))
+        return replace(answer, feed=with_labels(store, feed))
 
-    return Records(store).transact(decide, slots=by_url + by_entry + by_name, ids=[fresh.id])
+    answer = Records(store).transact(decide, slots=by_url + by_entry + by_name + beside, ids=[fresh.id])
+    for feed in overtaken:
+        Records(store).edit(feed.id, topics.as_topic)
+    return answer
 
 
 def record_unverified(store: Store, seen: Sighting, now: int) -> None:

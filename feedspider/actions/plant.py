@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from feedspider.actions.label import relabel
 from feedspider.decide.credit import organization_at
 from feedspider.decide.planting import planting_of
+from feedspider.decide.visits import needs_a_new_visit
 from feedspider.model.outcomes import Context
 from feedspider.model.seeds import MOVES_FOLLOWED, Seed, SiteSeeds
 from feedspider.model.sites import Tenant
@@ -37,7 +38,11 @@ def plant(store: Store, seeds: Sequence[Seed], view: CrawlView | None = None) ->
 
 def _plant_some(store: Store, seeds: list[Seed], view: CrawlView | None) -> list[Seed]:
     """A site that was seen to redirect is not asked again, so this returns its seed, carried to where it leads."""
-    states, now = Sites(store).states([seed.site for seed in seeds]), int(time.time())
+    sites, now = [seed.site for seed in seeds], int(time.time())
+    states = Sites(store).states(sites)
+    if spent := {site for site, state in zip(sites, states, strict=True) if needs_a_new_visit(state, view)}:
+        Sites(store).forget(spent)
+        states = Sites(store).states(sites)
     Seeds(store).write([planting_of(seed, state, now) for seed, state in zip(seeds, states, strict=True)], view)
     tenants = Seeds(store).tenants(list({seed.site for seed in seeds if seed.folder != WHOLE_HOST}))
     targets = [

@@ -8,7 +8,7 @@ from feedspider.terminal import plural, say
 class Command(base.Command):
     """Write the catalogue's feeds, or each site's outcome.
 
-    By default it lists working feeds (active, stale, undated and empty), without comment feeds.
+    By default it lists working feeds (active, stale, undated and empty), without comment and topic feeds.
     Filters take comma-separated values. `--everything --format jsonl` is a whole copy, which `add` reads.
     """
 

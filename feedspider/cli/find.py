@@ -9,6 +9,7 @@ from feedspider.terminal import plural, program, say
 
 if TYPE_CHECKING:
     from feedspider.model.rows import SiteSummary
+    from feedspider.model.seeds import Seed
 
 _SITES_EXPLAINED = 20
 
@@ -16,7 +17,7 @@ _SITES_EXPLAINED = 20
 class Command(base.Command):
     """Find the feeds of some sites, and of their subdomains.
 
-    Sites that have been crawled before are answered from the catalogue.
+    Sites that have answered a crawl within 30 days are answered from the catalogue.
     As plain text on standard output, feeds are printed as they are found.
     """
 
@@ -27,6 +28,8 @@ class Command(base.Command):
     def add_own_options(self, parser: argparse.ArgumentParser) -> None:
         options.add_site_lists(parser, "a site list; - is standard input")
         parser.add_argument("--max-pages", metavar="N", help="pages per site (50)")
+        parser.add_argument("--thorough", action="store_true", help="read each site up to its cap, with no early stop")
+        parser.add_argument("--again", action="store_true", help="look afresh at sites that have been visited")
         options.add_output(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -43,8 +46,10 @@ class Command(base.Command):
             raise WrongCall("name a site, or a list of them with --from FILE")
         form = format_name(opts.format, opts.output, "txt")
         options.refuse_to_overwrite(opts.output, args + opts.files)
-        view, seeds = view_of_find(opts.max_pages), read_seeds(args + opts.files, ALL, say, opts.column)
+        view, seeds = view_of_find(opts.max_pages, opts.thorough), read_seeds(args + opts.files, ALL, say, opts.column)
+        started = int(time.time())
         with replacing(opts.output) as file:
+            self._forget_visits(seeds, opts.again)
             findings = Findings(self.store, seeds, prints=form == "txt" and not opts.output)
             spider = run_spider(self.settings, FindSpider, seeds=seeds, view=view, on_feed=findings.note_new)
             sites, feeds = findings.final()
@@ -52,11 +57,30 @@ class Command(base.Command):
                 writer = BY_NAME[form](FEED_FIELDS, self.store.groups.now.narrowest_first())
                 write_sorted((feed_row(feed, time.time()) for feed in feeds), writer, file)
         _explain(sites, len(feeds), opts.files)
+        _say_how_old(sites, started if spider.run.tally.totals["requests"] else time.time())
         if opts.output:
             say(f"{plural(len(feeds), 'feed')} written to {opts.output}.")
         if spider.reason != "finished":
             say("Stopped before the end, so the list is partial. The same command goes on from here.")
             self.exitcode = int(spider.reason == "shutdown")
+
+    def _forget_visits(self, seeds: list["Seed"], every_one: bool) -> None:
+        from feedspider.actions.visits import forget
+        from feedspider.decide.visits import is_no_answer
+        from feedspider.queries.sites import Summaries
+
+        sites = list(dict.fromkeys(seed.site for seed in seeds))
+        if not every_one:
+            known = Summaries(self.store).of(sites, with_subdomains=True)
+            sites = [site.site for site in known if is_no_answer(site, time.time())]
+        forget(self.store, sites)
+
+
+def _say_how_old(sites: list["SiteSummary"], started: float) -> None:
+    if earlier := [site.visited for site in sites if site.visited < started and site.pages]:
+        which = "This answer is" if len(sites) == 1 else f"The answers for {plural(len(earlier), 'site')} are"
+        when = time.strftime(", on %Y-%m-%d", time.localtime(min(earlier))) if min(earlier) else ""
+        say(f"{which} from an earlier visit{when}{' or later' * (len(earlier) > 1)}. To look afresh, add --again.")
 
 
 def _explain(sites: list["SiteSummary"], feeds: int, files: list[str]) -> None:

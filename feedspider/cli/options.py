@@ -6,7 +6,18 @@ from typing import Any
 
 from feedspider.errors import WrongCall
 
-_FILTERS = ("group", "organization", "status", "kind", "language", "tier", "since", "search", "everything")
+_FILTERS = (
+    "group",
+    "organization",
+    "status",
+    "kind",
+    "language",
+    "tier",
+    "since",
+    "changed_since",
+    "search",
+    "everything",
+)
 
 
 def add_column(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +45,7 @@ def add_feed_filters(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--organization", "--organisation", metavar="TEXT", help="only names that contain this")
     parser.add_argument("--search", metavar="WORDS", help="all of these in the title, description or categories")
     parser.add_argument("--status", help="active, stale, undated, empty, dead, retired, unverified, removed")
-    parser.add_argument("--kind", help="posts, comments, podcast, events")
+    parser.add_argument("--kind", help="posts, comments, podcast, events, topic")
     parser.add_argument("--language", metavar="CODE", help="such as en or sv")
     parser.add_argument(
         "--titled", nargs="?", const="yes", choices=("yes", "no"), help="whether entries have meaningful titles"
@@ -43,6 +54,7 @@ def add_feed_filters(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--since", metavar="WHEN", help="first seen since a date or time (UTC), or within an age such as 7d"
     )
+    parser.add_argument("--changed-since", metavar="WHEN", help="those that have appeared, moved or died since then")
 
 
 def feed_filters(opts: argparse.Namespace) -> dict[str, Any]:

@@ -18,6 +18,7 @@ class Command(base.Command):
         parser.add_argument("--groups", default="all", metavar="A,B", help="the groups to share its time between (all)")
         parser.add_argument("--processes", metavar="N", help="run this many, and restart any that dies")
         parser.add_argument("--max-pages", metavar="N", help="pages per site (50)")
+        parser.add_argument("--thorough", action="store_true", help="read each site up to its cap")
         parser.add_argument(
             "-a", dest="rules", action="append", default=[], metavar="NAME=VALUE", help="a cap or a rule, as for crawl"
         )
@@ -28,7 +29,8 @@ class Command(base.Command):
         from feedspider.engine.processes import run_in_processes
         from feedspider.spiders.worker import WorkerSpider
 
-        arguments = {"groups": opts.groups, "max_pages": opts.max_pages} | base.assignments("-a", opts.rules)
+        arguments = {"groups": opts.groups, "max_pages": opts.max_pages, "thorough": opts.thorough}
+        arguments |= base.assignments("-a", opts.rules)
         # A wrong argument or a missing Redis is reported once, and not by each process.
         WorkerSpider(**arguments)
         self.take_up_own_groups(arguments["groups"])

@@ -2,17 +2,18 @@
 
 from msgspec.structs import replace
 
+from feedspider.decide.patience import is_unpromising
 from feedspider.decide.tenants import page_cap
 from feedspider.model.answers import Failed
 from feedspider.model.failures import Failure
 from feedspider.model.feeds import State
-from feedspider.model.finds import Way
+from feedspider.model.finds import Link, Way
 from feedspider.model.jobs import Job, LinkCheck, Page, Verify
 from feedspider.model.outcomes import Context, Fate, Outcome
 from feedspider.model.sites import SiteState, Stop
 from feedspider.model.views import Terms
-from feedspider.read.pages.scoring import START
-from feedspider.web.places import url_key
+from feedspider.read.pages.scoring import SPARE, START
+from feedspider.web.places import place_of, url_key
 
 _SPARE_REDIRECTS = 10
 
@@ -23,6 +24,8 @@ def needless(job: Job, context: Context) -> Outcome | None:
         return Outcome(fate=Fate.PASS_OVER)
     if isinstance(job, LinkCheck) and context.is_settled:
         return Outcome()
+    if isinstance(job, Page) and is_unpromising(job, context):
+        return stopped(context, Stop.EARLY)
     return _needless_candidate(job, context) if isinstance(job, Verify) else None
 
 
@@ -37,15 +40,21 @@ def allows(terms: Terms, job: Job, site: SiteState) -> bool:
 
 
 def _needless_candidate(job: Verify, context: Context) -> Outcome | None:
-    if job.guess and context.owner.offers_feed:
-        return Outcome()
+    is_given_up = bool(job.patience) and context.refusals >= job.patience
+    if (job.guess and context.owner.offers_feed) or (job.spare and is_given_up):
+        return Outcome(links=_left_for_a_thorough_run(job, context))
     if job.guess and context.owner_is_busy and not job.route.via:  # one of the others may make it needless
         return Outcome(fate=Fate.LEAVE)
-    if job.patience and context.refusals >= job.patience:
+    if is_given_up:
         return Outcome(owner=replace(context.owner, dropped=True))
     if context.is_settled and not context.feed and not job.fallbacks:
         return Outcome()
     return None
+
+
+def _left_for_a_thorough_run(job: Verify, context: Context) -> list[Link]:
+    is_own = job.spare and not context.feed and place_of(job.url).site == context.owner_name
+    return [Link(job.url, SPARE, found_on=job.found_on)] if is_own else []
 
 
 def is_known(job: Verify, context: Context) -> bool:

@@ -7,16 +7,18 @@ from feedspider.decide.ownership import twin_at
 from feedspider.decide.waits import backoff
 from feedspider.model.answers import Answer, Failed, Html, Opml, Redirect
 from feedspider.model.failures import BUSY, PASSING, Failure
-from feedspider.model.feeds import Kind, Listing, Sighting, State
+from feedspider.model.feeds import Kind, Listing, Sighting, Sign, State
 from feedspider.model.finds import DECLARED, OFFERED, Finds, Way
 from feedspider.model.jobs import Compare, NewJob, Page, Recheck, Snapshot, Verify
 from feedspider.model.outcomes import Context, Outcome, Streak
 from feedspider.model.sites import SiteState
 from feedspider.web.places import place_of
+from feedspider.web.tenants import is_language
 from feedspider.web.urls import split
 
 CANDIDATE_TRIES = 6
 _NO_FEED_AT_ALL = (Failure.NOT_FEED, Failure.NOT_TEXT, Failure.PRIVATE, Failure.IGNORED)
+_FILES_IN_ANY_FOLDER = ("index.xml", "rss.xml", "feed.xml", "atom.xml")
 _WITHHELD = (Failure.BARRED, Failure.BLOCKED, Failure.TOO_LARGE)
 
 
@@ -30,7 +32,7 @@ def as_candidate(job: Page | Verify) -> Verify:
 def sighting_of(job: Verify) -> Sighting:
     url = job.lasting_url
     aliases = tuple(dict.fromkeys(each for each in (*job.route.via, job.url) if each != url))
-    return Sighting(url, job.way, job.found_on, aliases, job.tier)
+    return Sighting(url, job.way, job.found_on, aliases, job.tier, job.named)
 
 
 def _is_at_home(job: Verify) -> bool:
@@ -137,17 +139,28 @@ def _owner_after_refusal(job: Verify, owner: SiteState, failure: Failure) -> Sit
     return owner
 
 
-def after_feed(job: Page | Verify, context: Context, feed: Listing, now: int) -> Outcome:
+def after_feed(job: Page | Verify, context: Context, feed: Listing, now: int, is_new: bool = False) -> Outcome:
     """The address serves a feed that the catalogue now has."""
     if isinstance(job, Page):
         site = context.site if context.site.pages_read else replace(context.site, failure=None, visited=now)
-        return Outcome(site=site, fetched=_fetched(job))
-    is_offered = feed.works and feed.kind is not Kind.COMMENTS and job.way in OFFERED
-    return Outcome(
-        fetched=_fetched(job),
-        owner=replace(context.owner, offers_feed=True) if is_offered else None,
-        streak=Streak.ENDED if feed.works and job.patience else None,
-    )
+        return Outcome(site=_after_a_yield(site, job, feed, is_new), fetched=_fetched(job))
+    owner = context.owner
+    if context.owner_name in feed.sites:
+        owner = _after_a_yield(owner, job, feed, is_new)
+    is_one_edition = job.way is Way.GUESS and is_language(split(job.url)[1].split("/")[1])
+    if feed.is_listed and not feed.topic_sign and job.way in OFFERED and not is_one_edition:
+        owner = replace(owner, offers_feed=True)
+    streak = Streak.LONGER if feed.kind is Kind.TOPIC and job.spare else Streak.ENDED
+    return Outcome(fetched=_fetched(job), owner=owner, streak=streak if feed.works and job.patience else None)
+
+
+def _after_a_yield(site: SiteState, job: Page | Verify, feed: Listing, is_new: bool) -> SiteState:
+    """On a later visit the feeds are known, and the site must still be read as far as before."""
+    if not feed.is_listed or feed.topic_sign is Sign.CLEAR:
+        return site
+    name = split(job.url)[1][1:]
+    site = replace(site, has_feed=True, feed_name=name if name in _FILES_IN_ANY_FOLDER else site.feed_name)
+    return replace(site, fruitful_at=site.pages) if is_new or job.url == feed.url else site
 
 
 def recheck_first(job: Page | Verify, twin: Listing) -> Outcome:

@@ -8,7 +8,7 @@ from xxhash import xxh3_64_intdigest
 from feedspider.decide.identity import sketch_of
 from feedspider.decide.schedule import DAY
 from feedspider.model.entries import ParsedFeed
-from feedspider.model.feeds import Feed, Polling, State
+from feedspider.model.feeds import Feed, Kind, Polling, State
 from feedspider.model.replies import Reply
 from feedspider.read.feeds import about
 from feedspider.read.feeds.labels import has_titles, kind_of
@@ -60,6 +60,7 @@ def described(feed: Feed, state: Polling, parsed: ParsedFeed, now: int) -> Feed:
     if parsed.entries or not state.seen.held:
         feed, state = _relabelled(feed, state, parsed, now)
     sketch = sketch_of(parsed.entries, feed.site_url) if parsed.entries else state.sketch
+    oldest = min((entry.published for entry in parsed.entries if entry.published), default=0)
     return replace(
         feed,
         title=parsed.title or feed.title,
@@ -70,13 +71,14 @@ def described(feed: Feed, state: Polling, parsed: ParsedFeed, now: int) -> Feed:
         description=about.description_of(parsed),
         categories=about.subjects_of(parsed),
         entries_per_month=about.entries_per_month(parsed, now),
-        polling=replace(state, ttl=parsed.ttl, sketch=sketch, cut_short=parsed.cut_short),
+        polling=replace(state, ttl=parsed.ttl, sketch=sketch, cut_short=parsed.cut_short, oldest=oldest),
     )
 
 
 def _relabelled(feed: Feed, state: Polling, parsed: ParsedFeed, now: int) -> tuple[Feed, Polling]:
     """A label that would stop its polling must be borne out by several downloads in a row."""
-    labelled = replace(feed, kind=kind_of(parsed, feed.url, now), titled=has_titles(parsed))
+    kind = Kind.TOPIC if feed.kind is Kind.TOPIC else kind_of(parsed, feed.url, now)
+    labelled = replace(feed, kind=kind, titled=has_titles(parsed))
     is_stopping = feed.tier and not labelled.tier
     if is_stopping and len(parsed.entries) < _ENTRIES_TO_JUDGE_BY:
         return feed, state

@@ -1,26 +1,32 @@
 """Turn what a page or an OPML file holds into links and jobs."""
 
+import dataclasses
 from collections import Counter
 
 from msgspec.structs import replace
 
+from feedspider.decide import topics
+from feedspider.decide.habits import spellings
 from feedspider.decide.tenants import part_of
 from feedspider.model.finds import DECLARED, MAX_CANDIDATES, OFFERED, Candidate, Finds, Link, Way
 from feedspider.model.jobs import NewJob, Priority, Verify
 from feedspider.model.outcomes import Context, Outcome
+from feedspider.model.sites import SiteState
 from feedspider.model.views import Terms
-from feedspider.read.pages.scoring import LISTING
+from feedspider.read.pages.scoring import ARTICLE, BASE, DULL, LISTING
 from feedspider.web.places import place_of
 from feedspider.web.urls import split
 
 PATIENCE = 10  # after this many refusals on a site, only candidates that it declares or lists are tried
 FAMILY_PATIENCE = 3
+TOPIC_PATIENCE = 2
+_SAMPLING_PAGES = 2
 _WAY_RANKS = {Way.LINK_TAG: 1, Way.HEADER: 1, Way.PLATFORM: 2, Way.LISTING: 3}
 _OTHER_WAYS, _LONG_SHOTS = 4, 5
 _WANTED_BONUS = 200
 
 
-def page_read(url: str, context: Context, finds: Finds, now: int) -> Outcome:
+def page_read(url: str, context: Context, finds: Finds, now: int, is_start: bool = False) -> Outcome:
     """A page of the site has been read, whichever job fetched it."""
     links = _links(url, finds, context.view.terms if context.view else Terms())
     own = split(url)[0] + "/"
@@ -31,6 +37,7 @@ def page_read(url: str, context: Context, finds: Finds, now: int) -> Outcome:
         pages=context.site.pages + 1,
         pages_read=context.site.pages_read + 1,
         dropped=context.site.dropped or finds.truncated or len(kept) < len(links),
+        nofollow=context.site.nofollow + finds.nofollow,
         stop=None,  # a run with higher caps has taken it up
         failure=None,
         failures_in_a_row=0,
@@ -38,7 +45,24 @@ def page_read(url: str, context: Context, finds: Finds, now: int) -> Outcome:
         tried_origins=(),
         earlier_origin="",
     )
-    return Outcome(site=site, fetched=(url, split(url)[1]), links=kept, jobs=candidate_jobs(url, context, finds))
+    jobs = candidate_jobs(url, context, _with_folders_feed(finds, context.site), is_start)
+    if not context.site.has_feed and not finds.candidates and context.site.pages_read < _SAMPLING_PAGES:
+        kept = _with_a_sample_article(kept, own)
+    return Outcome(site=site, fetched=(url, *spellings(split(url)[1])), links=kept, jobs=jobs)
+
+
+def _with_folders_feed(finds: Finds, site: SiteState) -> Finds:
+    if not finds.folder or not site.feed_name:
+        return finds
+    return dataclasses.replace(
+        finds, candidates=[*finds.candidates, Candidate(finds.folder + site.feed_name, Way.GUESS)]
+    )
+
+
+def _with_a_sample_article(links: list[Link], own: str) -> list[Link]:
+    """Some sites declare their feed only on their articles, so one goes before the plain pages."""
+    sample = next((link for link in links if DULL < link.score <= ARTICLE and link.url.startswith(own)), None)
+    return [*links, sample._replace(score=BASE)] if sample else links
 
 
 def _links(page: str, finds: Finds, terms: Terms) -> list[Link]:
@@ -52,15 +76,16 @@ def _favoured(link: Link) -> Link:
     return link._replace(score=min(link.score + _WANTED_BONUS, LISTING))
 
 
-def candidate_jobs(page: str, context: Context, finds: Finds) -> list[NewJob]:
+def candidate_jobs(page: str, context: Context, finds: Finds, is_start: bool = False) -> list[NewJob]:
     named = _first_of_each(finds.candidates)
     guesses = {} if context.owner.offers_feed else _first_of_each(finds.guesses)
     family_sizes = Counter((each.family, each.says_feed) for each in named.values())
     # One more than a site may have, so that the frontier sees the excess.
     chosen = list(named.values())[: MAX_CANDIDATES + 1] + [each for url, each in guesses.items() if url not in named]
-    jobs, part = [], part_of(page, context.site)
+    jobs, part = [], part_of(page, context.site, is_start)
     for position, candidate in enumerate(chosen):
         job = _verify(candidate, page, guess=candidate.url not in named and context.view is not None)
+        job = _sparing(job, candidate, context, named=is_start and topics.is_named_by(page, candidate.url))
         if candidate.family:
             priority = Priority(_LONG_SHOTS, -family_sizes[candidate.family, candidate.says_feed], position)
         else:
@@ -98,6 +123,18 @@ def _verify(candidate: Candidate, page: str, guess: bool) -> Verify:
         patience=patience,
         guess=guess,
     )
+
+
+def _sparing(job: Verify, candidate: Candidate, context: Context, named: bool) -> Verify:
+    """A likely twin waits to see whether it is needed, and a family of topics is given up once it is known."""
+    if named:
+        job = replace(job, named=True)
+    if not context.view or context.view.thorough or job.way is Way.LISTING:
+        return job
+    if candidate.spare:
+        return replace(job, spare=True, guess=True)
+    family = "" if named or job.guess or job.long_shot else topics.family_to_give_up(job.url)
+    return replace(job, spare=True, family=family[-80:], patience=TOPIC_PATIENCE) if family else job
 
 
 def _at_own_origin(url: str, page: str) -> str:

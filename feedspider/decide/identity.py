@@ -34,6 +34,11 @@ def bare(address: str) -> str:
     return _SCHEME.sub("", address).rstrip("/")
 
 
+def _page(address: str) -> str:
+    """Some sites answer to every path with and without their script's name."""
+    return bare(address).replace("/index.php", "")
+
+
 def hashed(*parts: object) -> bytes:
     return xxh32_digest("\n".join(map(str, parts)).encode())
 
@@ -46,7 +51,7 @@ def content_key(entry: Entry) -> bytes:
     """What an entry keeps from one format to another, where its id and its date often change."""
     title = _NOT_WORD.sub("", entry.title.casefold())
     files = [bare(each.url).partition("?")[0] for each in entry.enclosures if not _is_a_picture(each)]
-    return hashed(bare(entry.url), title if title or entry.url else entry.id or entry.summary[:100], *files[:1])
+    return hashed(_page(entry.url), title if title or entry.url else entry.id or entry.summary[:100], *files[:1])
 
 
 def _is_a_picture(enclosure: Enclosure) -> bool:
@@ -78,14 +83,14 @@ def are_twins(one: Likeness, other: Likeness) -> bool:
         return False
     if set(first[:size]) == set(second[:size]):
         return size >= _entries_to_agree(one, other)
-    is_comparable = plain_title(one.title) == plain_title(other.title) and bare(one.home) == bare(other.home)
+    is_comparable = plain_title(one.title) == plain_title(other.title) and _page(one.home) == _page(other.home)
     if not is_comparable or one.last_entry == other.last_entry:
         return False
     return _continues(first, second) if one.last_entry > other.last_entry else _continues(second, first)
 
 
 def _entries_to_agree(one: Likeness, other: Likeness) -> float:
-    same_home = bare(one.home) == bare(other.home)
+    same_home = _page(one.home) == _page(other.home)
     same_length = len(one.sketch) == len(other.sketch) or one.cut_short or other.cut_short
     if plain_title(one.title) == plain_title(other.title):
         return 1 if same_home and same_length else 3 if same_home or same_length else 8

@@ -89,6 +89,7 @@ def absorbing(kept: Feed, other: Feed) -> Feed:
         offered_on=tuple(dict.fromkeys(kept.offered_on + other.offered_on)),
         first_seen=min(kept.first_seen, other.first_seen),
         declared=kept.declared or other.declared,
+        is_chosen=kept.is_chosen or other.is_chosen,
         by_hand=kept.by_hand or other.by_hand,
         chosen_tier=kept.chosen_tier or other.chosen_tier,
         organization=kept.organization or other.organization,

@@ -12,7 +12,7 @@ from feedspider.model.entries import Entry
 from feedspider.model.feeds import Seen
 
 LEAST_MARKS_KEPT = 20
-SHORT_KEYS_KEPT = 100
+SHORT_KEYS_KEPT = 80
 _A_TEMPLATE_CHANGES = 3  # entries at once, at the least
 
 

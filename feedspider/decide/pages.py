@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from feedspider.decide import harvest, redirects, tenants
+from feedspider.decide import habits, harvest, redirects, tenants
 from feedspider.decide.origins import next_origin
 from feedspider.decide.waits import backoff
 from feedspider.model.answers import Answer, Failed, Html, Opml, Redirect
@@ -24,10 +24,14 @@ _ABOUT_THE_SITE = PASSING | {Failure.PARKED, Failure.PRIVATE}
 def after_page(job: Page, context: Context, got: Answer, now: int) -> Outcome:
     site = replace(context.site, visited=now)
     if isinstance(got, Html) and got.finds.refresh and _only_forwards(got.finds):
-        got, site = Redirect(got.finds.refresh), _charged(site)
+        forwarded = _redirected(job, _charged(site), Redirect(got.finds.refresh), now)
+        return replace(forwarded, links=[*forwarded.links, *got.finds.links])
+    if job.as_written and _disproves_the_habit(job, got):
+        again = Link(job.as_written, job.worth, False, job.groups, job.found_on, forced=True, tries=1)
+        return Outcome(site=replace(site, redirects=site.redirects + 1), fetched=_fetched(job), links=[again])
     match got:
         case Html(finds) | Opml(finds):
-            outcome = harvest.page_read(job.url, context, finds, now)
+            outcome = harvest.page_read(job.url, context, finds, now, is_start=job.worth >= START)
         case Redirect():
             outcome = _redirected(job, site, got, now)
         case Failed():
@@ -37,6 +41,12 @@ def after_page(job: Page, context: Context, got: Answer, now: int) -> Outcome:
     if folder := tenants.folder_begun_by(job, site):
         return tenants.after_start_page(job, folder, got, outcome, site)
     return outcome
+
+
+def _disproves_the_habit(job: Page, got: Answer) -> bool:
+    if isinstance(got, Redirect):
+        return got.target == job.as_written
+    return isinstance(got, Failed) and got.failure in NOT_THERE
 
 
 def _only_forwards(finds: Finds) -> bool:
@@ -86,9 +96,9 @@ def _moved_within(job: Page, site: SiteState, target: str) -> Outcome:
     # After a move to https or to www, the same path must not look as if it had been fetched.
     is_same_path = url_key(target) == url_key(job.url) and target != job.url
     return Outcome(
-        site=_at_origin_of(target, site),
+        site=habits.learnt(_at_origin_of(target, site), job.url, target),
         fetched=() if is_same_path else (split(job.url)[1],),
-        links=[Link(target, job.worth, groups=job.groups, found_on=job.found_on, forced=True)],
+        links=[Link(target, job.worth, groups=job.groups, found_on=job.found_on, forced=True, tries=job.tries)],
     )
 
 

@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from feedspider.decide.credit import credited_sites
 from feedspider.decide.ownership import twin_at
-from feedspider.model.feeds import Feed, Sighting, State, Twin
+from feedspider.model.feeds import Feed, Kind, Sighting, State, Twin
 from feedspider.model.finds import DECLARED, Way
 from feedspider.web.places import place_of
 from feedspider.web.urls import split
@@ -24,6 +24,8 @@ def with_sighting(feed: Feed, seen: Sighting) -> Feed:
         sites=tuple(dict.fromkeys([*feed.sites, *credited]))[:MAX_SITES],
         twins=_twins_after(feed, seen, credited),
     )
+    if seen.named or seen.found_by in (Way.LISTING, Way.OPML, Way.HAND):
+        feed = replace(feed, is_chosen=True, kind=Kind.POSTS if feed.kind is Kind.TOPIC else feed.kind)
     if not feed.found_by:
         feed = replace(feed, found_by=seen.found_by, found_on=seen.found_on)
     if not feed.site_url or feed.site_url == feed.url:

@@ -18,9 +18,11 @@ def page_cap(site: SiteState, max_pages: int) -> int:
     return max_pages + min(max_pages, _PAGES_OF_A_FURTHER_TENANT) * max(site.tenants - 1, 0)
 
 
-def part_of(url: str, site: SiteState) -> str:
+def part_of(url: str, site: SiteState, is_start: bool) -> str:
     """Within a part, a feed needs meeting only once. Each tenant must be seen to offer it."""
-    return folder_of(url) if site.tenants else ""
+    if is_start and site.tenants:
+        return folder_of(url)
+    return path_of(url).split("/")[1] if site.tenants > 1 else ""
 
 
 def folder_begun_by(job: Page, site: SiteState) -> str:

@@ -1,6 +1,6 @@
-"""A site's outcome. "none" is said only of a site that was read to the end."""
+"""A site's outcome. "none" is said only of a site whose promising pages have all been read."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from feedspider.model.failures import NOT_THERE, Failure
 from feedspider.model.feeds import Listing, State
 from feedspider.model.rows import SiteSummary, Verdict
-from feedspider.model.sites import SiteRecord, SiteState, Tenant
+from feedspider.model.sites import SiteRecord, SiteState, Stop, Tenant
 
 _BY_FAILURE = {
     Failure.BLOCKED: Verdict.BLOCKED,
@@ -33,10 +33,19 @@ def summary_of(
     record: SiteRecord, subdomains: Sequence[SiteRecord], feeds: Sequence[Listing], more_subdomains: bool = False
 ) -> SiteSummary:
     pages = sum(each.state.pages for each in (record, *subdomains))
-    summary = SiteSummary(record.site, Verdict.HUB, "", pages, tuple(feeds), links_queued=record.links_queued)
+    summary = SiteSummary(
+        record.site,
+        Verdict.HUB,
+        "",
+        pages,
+        tuple(feeds),
+        links_queued=record.links_queued,
+        visited=record.state.visited,
+    )
     if record.state.hub_listing:
         return summary
-    short = _shortfall(record) or _shortfall_below(subdomains)
+    shortfalls = filter(None, (_shortfall(record), *_shortfalls_below(subdomains)))
+    short = min(shortfalls, key=lambda each: each.verdict is Verdict.NONE, default=None)  # an early stop is the least
     if not short and more_subdomains:
         short = Shortfall(Verdict.CAPPED, "it has more subdomains than are kept")
     outcome, detail = _with_feeds(short) if summary.listed else _without_feeds(short, feeds)
@@ -47,7 +56,14 @@ def summary_of_tenant(record: SiteRecord, folder: str, tenant: Tenant, feeds: Se
     short = Shortfall(_verdict_of(tenant.failure), str(tenant.failure)) if tenant.failure else _shortfall(record)
     is_found = any(feed.is_listed for feed in feeds)
     outcome, detail = _with_feeds(short) if is_found else _without_feeds(short, feeds)
-    return SiteSummary(record.site + folder.rstrip("/"), outcome, detail, record.state.pages, tuple(feeds))
+    return SiteSummary(
+        record.site + folder.rstrip("/"),
+        outcome,
+        detail,
+        record.state.pages,
+        tuple(feeds),
+        visited=record.state.visited,
+    )
 
 
 def by_way_of(moved: SiteSummary, url: str, target: SiteSummary) -> SiteSummary:
@@ -66,14 +82,15 @@ def by_way_of(moved: SiteSummary, url: str, target: SiteSummary) -> SiteSummary:
 def _with_feeds(short: Shortfall | None) -> tuple[Verdict, str]:
     if not short or short.verdict is Verdict.NOT_VISITED:
         return Verdict.FOUND, ""
-    return Verdict.FOUND, f"there may be more ({short.verdict}: {short.detail})"
+    why = short.detail if short.verdict is Verdict.NONE else f"{short.verdict}: {short.detail}"
+    return Verdict.FOUND, f"there may be more ({why})"
 
 
 def _without_feeds(short: Shortfall | None, feeds: Sequence[Listing]) -> tuple[Verdict, str]:
     unverified = [(feed.failure, feed.url) for feed in feeds if feed.state is State.UNVERIFIED and feed.failure]
     if short and short.verdict is Verdict.CAPPED and not unverified:
         return short.verdict, f"no sign of a working feed so far; {short.detail}"
-    if short:
+    if short and (short.verdict is not Verdict.NONE or not unverified):
         return short
     if unverified:
         failure, url = min(unverified)
@@ -89,8 +106,8 @@ def _shortfall(record: SiteRecord) -> Shortfall | None:
     site = record.state
     if site.failure and not site.pages_read:
         return Shortfall(_verdict_of(site.failure), str(site.failure))
-    if record.links_queued and site.stop:
-        return Shortfall(Verdict.CAPPED, f"pages read: {site.pages}; links left: {record.links_queued}")
+    if site.stop and (record.links_queued or site.gave_way) and not (site.stop is Stop.EARLY and record.has_jobs):
+        return _stopped(record)
     if not site.pages_read:
         went_round = site.redirects and not record.links_queued and not record.has_jobs
         return Shortfall(Verdict.UNREACHABLE, str(Failure.REDIRECTS)) if went_round else Shortfall(Verdict.NOT_VISITED)
@@ -98,6 +115,15 @@ def _shortfall(record: SiteRecord) -> Shortfall | None:
         detail = f"to be tried again: {site.failure}" if site.failure else "work is still queued"
         return Shortfall(Verdict.UNFINISHED, detail)
     return _missed_on_the_way(site)
+
+
+def _stopped(record: SiteRecord) -> Shortfall:
+    site = record.state
+    left = f"pages read: {site.pages}; links left: {'dropped' if site.gave_way else record.links_queued}"
+    if site.stop is not Stop.EARLY:
+        return Shortfall(Verdict.CAPPED, left)
+    early = Shortfall(Verdict.NONE, f"stopped early, since no link looked promising; {left}")
+    return _missed_on_the_way(replace(site, dropped=False)) or early
 
 
 def _missed_on_the_way(site: SiteState) -> Shortfall | None:
@@ -111,17 +137,18 @@ def _missed_on_the_way(site: SiteState) -> Shortfall | None:
         return Shortfall(Verdict.BLOCKED, f"requests refused: {site.blocked}")
     if site.failed:
         return Shortfall(Verdict.UNREACHABLE, f"requests that kept failing: {site.failed}")
+    if site.nofollow >= site.pages_read:
+        return Shortfall(Verdict.BARRED, "its pages are marked nofollow")
     if site.barred > site.pages_read:
         return Shortfall(Verdict.BARRED, f"links barred: {site.barred}")
     return None
 
 
-def _shortfall_below(subdomains: Sequence[SiteRecord]) -> Shortfall | None:
+def _shortfalls_below(subdomains: Sequence[SiteRecord]) -> Iterator[Shortfall]:
     for record in sorted(subdomains, key=lambda each: each.site):
         site = record.state
         # A subdomain that no longer exists, or only redirects, hides nothing.
         is_dead_end = not site.pages_read and (site.failure in _DEAD_ENDS or site.moved_to)
         if not is_dead_end and (short := _shortfall(record)):
             verdict = Verdict.UNFINISHED if short.verdict is Verdict.NOT_VISITED else short.verdict
-            return Shortfall(verdict, f"{record.site}: {short.detail or short.verdict}")
-    return None
+            yield Shortfall(verdict, f"{record.site}: {short.detail or short.verdict}")

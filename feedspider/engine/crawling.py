@@ -24,6 +24,7 @@ from feedspider.read.pages.hubs import read_hub
 from feedspider.read.pages.memory import AnchorMemory
 from feedspider.read.pages.outlines import read_opml
 from feedspider.read.pages.page import read_page
+from feedspider.read.pages.scoring import START
 from feedspider.read.sniff import Body, sniff
 
 candidate_failed = object()  # a signal, sent with `job` and `failed`
@@ -56,7 +57,7 @@ class Crawling:
             return Html(read_page(reply, first=not site.pages_read))
         # A listing inherits groups from the page that links to it, so the same anchor counts anew on a page of another.
         groups, worth = self._run.store.groups.now.of(reply.url), job.worth if isinstance(job, Page) else 0
-        scope = turn.lease.site, part_of(job.url, site), site.visit, view and view.id, groups
+        scope = turn.lease.site, part_of(job.url, site, worth >= START), site.visit, view and view.id, groups
         unseen = partial(self._memory.unseen, scope, reply.url)
         return Html(read_page(reply, first=not site.pages_read, worth=worth, unseen=unseen))
 

@@ -4,6 +4,7 @@ import base64
 from enum import StrEnum
 
 from msgspec import Struct
+from msgspec.structs import replace
 from xxhash import xxh3_64_digest
 
 from feedspider.model.failures import Failure
@@ -18,6 +19,23 @@ class Kind(StrEnum):
     COMMENTS = "comments"
     PODCAST = "podcast"
     EVENTS = "events"
+    TOPIC = "topic"  # a generator has made it for a term or a folder
+
+
+UNLISTED_KINDS = {Kind.COMMENTS: "comment feeds", Kind.TOPIC: "topic feeds"}
+
+
+class Event(StrEnum):
+    APPEARED = "appeared"
+    MOVED = "moved"
+    DIED = "died"
+
+
+class Sign(StrEnum):
+    """How much speaks for a feed's being a topic."""
+
+    CLEAR = "clear"  # it is one, unless it is all that the site has
+    SUBSET = "subset"  # it is one if it has enough siblings
 
 
 class State(StrEnum):
@@ -80,6 +98,7 @@ class Polling(Struct, array_like=True, frozen=True, kw_only=True):
     moves_seen: int = 0
     ignored_etags: int = 0
     cut_short: bool = False  # the body broke off, so the sketch may lack entries
+    oldest: int = 0  # the date of the oldest entry that it holds
     odd_downloads: int = 0  # in a row, each of which would have given it a label that stops its polling
     links_to: str = ""  # the domain that most of its entries linked to when it was found
 
@@ -130,6 +149,10 @@ class Listing(Struct, array_like=True, frozen=True):
     entries_per_month: float | None = None
     twins: tuple[Twin, ...] = ()
     offered_on: tuple[str, ...] = ()  # pages of its sites that offer it, besides `found_on`
+    is_chosen: bool = False  # a listing of feeds offers it, or the user has named it or its page; so it is no topic
+    topic_sign: Sign | None = None
+    event: Event = Event.APPEARED  # the last one
+    changed: int = 0  # when that was; 0 stands for `first_seen`
 
     @property
     def own_sites(self) -> tuple[str, ...]:
@@ -151,7 +174,7 @@ class Listing(Struct, array_like=True, frozen=True):
     @property
     def is_listed(self) -> bool:
         """Whether lists have it unless they are asked otherwise."""
-        return self.works and self.kind is not Kind.COMMENTS
+        return self.works and self.kind not in UNLISTED_KINDS
 
     def status(self, now: float) -> str:
         if self.state is not State.ACTIVE:
@@ -167,6 +190,8 @@ class Listing(Struct, array_like=True, frozen=True):
             return ""
         if self.chosen_tier or self.by_hand:
             return self.chosen_tier or "known"
+        if self.kind is Kind.TOPIC:
+            return ""
         # Official warnings often come with no titles to speak of, and may look like comments.
         is_official = "gov" in self.groups or "mil" in self.groups
         if self.kind is Kind.COMMENTS and not is_official:
@@ -185,6 +210,15 @@ def polling_of(feed: Feed) -> Polling:
     return feed.polling
 
 
+def with_event_noted(old: Feed, new: Feed, now: int) -> Feed:
+    if old.works and new.state in (State.DEAD, State.RETIRED):
+        return replace(new, event=Event.DIED, changed=now)
+    if new.works and not old.works:
+        return replace(new, event=Event.APPEARED, changed=now)
+    has_been_polled = old.polling and old.polling.history  # before that, its twins are still being sorted
+    return replace(new, event=Event.MOVED, changed=now) if new.url != old.url and has_been_polled else new
+
+
 class Sighting(Struct, frozen=True):
     """Where and how a feed's address was met."""
 
@@ -193,6 +227,7 @@ class Sighting(Struct, frozen=True):
     found_on: str = ""
     aliases: tuple[str, ...] = ()  # the others that the redirects passed through
     tier: str = ""
+    named: bool = False  # the user has named the page
     # If it could not be verified: why, and what to record it as.
     failure: Failure | None = None
     state: State = State.UNVERIFIED

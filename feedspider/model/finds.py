@@ -40,6 +40,7 @@ class Candidate(NamedTuple):
     family: str = ""
     says_feed: bool = False  # a listed long shot whose text, icon or address says "feed": it is never given up
     as_written: str = ""  # the address with its session ids and campaign tags, if it had any: to try if `url` fails
+    spare: bool = False  # by its platform's rule it is a twin, or for comments
 
 
 class Link(NamedTuple):
@@ -57,6 +58,8 @@ class Finds:
     links: list[Link] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
     guesses: list[Candidate] = field(default_factory=list)  # for when no declared feed works
+    folder: str = ""  # the address of a blog's or a newsroom's folder, if the page is in one and declares no feed
     listing: bool = False
     refresh: str | None = None
     truncated: bool = False
+    nofollow: bool = False

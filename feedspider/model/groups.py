@@ -41,6 +41,14 @@ def _institutions(name: str, labels: str, breadth: int) -> Group:
     return Group(name, domains=domains, labels=tuple(labels.split()), breadth=breadth)
 
 
+_NEWS_ABROAD = tuple(
+    """
+    nachrichten neuigkeiten meldungen aktuelles nyheter nyheder aktuellt aktuelt uutiset ajankohtaista actualites
+    actualit%c3%a9s nouvelles communiques noticias not%c3%adcias noticies prensa imprensa comunicados notizie comunicati
+    nieuws actueel aktualnosci wiadomosci aktuality novinky novosti hirek stiri haberler berita
+    """.split()
+)
+
 OTHER = Group("other", breadth=9)  # every site that no bundled group takes by its suffix or its platform
 CUSTOM = Group("custom", breadth=8)  # only seeds join it
 ALL = Group("all")  # a choice of every group, and never a label
@@ -54,7 +62,14 @@ BUNDLED = (
     _institutions("mil", "mil", breadth=3),
     _institutions("org", "org or", breadth=6),
     _institutions("com", "com co", breadth=7),
-    Group("news", words=("news", "press"), unless=("blogspot", "wordpress"), with_listings=True, breadth=5),
+    Group(
+        "news",
+        words=("news", "press"),
+        path_words=_NEWS_ABROAD,
+        unless=("blogspot", "wordpress"),
+        with_listings=True,
+        breadth=5,
+    ),
     OTHER,
     CUSTOM,
 )

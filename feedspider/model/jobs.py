@@ -49,6 +49,7 @@ class Page(_Job, frozen=True, kw_only=True):
     worth: int
     groups: Names = frozenset()
     found_on: str = ""  # set if the link promised feeds
+    as_written: str = ""  # the link's own address, if `url` has been given the site's usual ending
 
 
 class Snapshot(Struct, frozen=True, array_like=True):
@@ -69,6 +70,8 @@ class Verify(_Job, frozen=True, kw_only=True):
     family: str = ""  # refusals are counted by family,
     patience: int = 0  # and after this many in a row the job is dropped; 0 is never
     guess: bool = False  # needless once a feed that the site offers works
+    spare: bool = False  # if it proves needless, it is left for a thorough run
+    named: bool = False  # the user has named its page
     tier: str = ""
     rechecked: tuple[Snapshot, ...] = ()
 

@@ -39,6 +39,8 @@ def feed_row(feed: Listing, now: float) -> Row:
         "titled": feed.titled,
         "description": feed.description,
         "entries_per_month": feed.entries_per_month,
+        "change": str(feed.event),
+        "changed": iso(feed.changed or feed.first_seen),
     }
 
 
@@ -93,6 +95,7 @@ class SiteSummary(Struct, frozen=True):
     groups: tuple[str, ...] = ()
     is_seed: bool = False
     links_queued: int = 0
+    visited: int = 0
     beyond: tuple[Listing, ...] = ()  # of a folder: the site's other feeds, but for those of its other tenants
 
     @property
@@ -114,6 +117,7 @@ def site_row(site: SiteSummary) -> Row:
         "detail": site.detail,
         "feeds": len(site.listed),
         "pages": site.pages,
+        "visited": iso(site.visited),
     }
 
 

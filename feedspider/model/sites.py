@@ -12,6 +12,14 @@ class Stop(StrEnum):
 
     SITE_CAP = "site cap"
     DOMAIN_CAP = "domain cap"
+    EARLY = "early stop"  # none of them is promising
+
+
+class Slash(StrEnum):
+    """What a site's redirects do to the end of a path."""
+
+    ADDED = "added"
+    DROPPED = "dropped"
 
 
 class SiteState(Struct, frozen=True, kw_only=True):
@@ -32,6 +40,11 @@ class SiteState(Struct, frozen=True, kw_only=True):
     moved_to: str = ""  # the other site's address that its front page redirects to
     stop: Stop | None = None
     dropped: bool = False  # it had more links or candidates than are kept
+    gave_way: bool = False  # its links left were dropped to make room, so to go deeper it needs a new visit
+    slash: Slash | None = None
+    feed_name: str = ""  # the file name of the feed at its root, which its folders' feeds may share
+    fruitful_at: int = 0  # its count of pages when it last yielded a feed
+    has_feed: bool = False
     offers_feed: bool = False  # a feed that it offers works, so there is no need to guess
 
     tenants: int = 0  # its folders that seeds have named
@@ -44,6 +57,7 @@ class SiteState(Struct, frozen=True, kw_only=True):
     redirects: int = 0
     barred: int = 0  # links that robots.txt bars
     withheld: int = 0  # the same, of addresses that may lead to feeds
+    nofollow: int = 0  # pages so marked
     blocked: int = 0
     failed: int = 0
     set_aside: int = 0

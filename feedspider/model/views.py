@@ -33,6 +33,7 @@ class CrawlView(Struct, frozen=True, kw_only=True):
     anywhere: bool = False  # any site, as far as the terms allow
     hubs: bool = False
     terms: Terms = Terms()
+    thorough: bool = False  # it reads each site up to its cap, and fetches every candidate
     max_pages: int = 50
     max_domain_pages: int = 1000
 

@@ -26,7 +26,7 @@ class DedupePipeline(Component):
             run.finish(turn, candidates.recheck_first(job, answer.feed))
             raise _dropped(item, "it waits for a look at its likely twin")
         feed = answer.feed
-        run.finish(turn, candidates.after_feed(item.job, turn.context, feed, now))
+        run.finish(turn, candidates.after_feed(item.job, turn.context, feed, now, answer.is_new))
         if not answer.is_new:
             run.count(turn, "merged")
             raise _dropped(item, f"the same feed as {feed.url}")

@@ -4,7 +4,7 @@ import time
 
 from feedspider.decide.history import PastPoll, polls_in
 from feedspider.model.failures import Failure
-from feedspider.model.feeds import Feed, Kind, Polling, Reason
+from feedspider.model.feeds import UNLISTED_KINDS, Feed, Polling, Reason
 from feedspider.model.rows import Row, SiteSummary, feed_row, iso, site_row
 from feedspider.store.connection import Store
 from feedspider.store.timetable import Timetable
@@ -45,7 +45,7 @@ def _next_poll(state: Polling, scheduled: float | None) -> Row:
 def _why_not_polled(feed: Feed) -> str:
     if not feed.works:
         return f"it is {feed.state}"
-    which = "comment feeds" if feed.kind is Kind.COMMENTS else "feeds without meaningful titles"
+    which = UNLISTED_KINDS.get(feed.kind) or "feeds without meaningful titles"
     return f"{which} are polled only if added by hand"
 
 

@@ -8,7 +8,7 @@ from typing import Self
 
 from feedspider.config import duration, items
 from feedspider.errors import WrongCall
-from feedspider.model.feeds import STATUSES, TIERS, Kind, Listing
+from feedspider.model.feeds import STATUSES, TIERS, UNLISTED_KINDS, Event, Kind, Listing
 from feedspider.model.groups import ALL, Groups, Names
 from feedspider.web.text import folded
 
@@ -62,6 +62,7 @@ class FeedFilter:
     tiers: frozenset[str] = frozenset()
     titled: bool | None = None
     since: int = 0
+    changed_since: int = 0
     words: tuple[str, ...] = ()
     everything: bool = False
 
@@ -79,6 +80,7 @@ class FeedFilter:
         tier: Choices = None,
         titled: bool | None = None,
         since: Moment = None,
+        changed_since: Moment = None,
         search: str | None = None,
         everything: bool = False,
     ) -> Self:
@@ -92,6 +94,7 @@ class FeedFilter:
             tiers=_among("--tier", tier, TIERS),
             titled=titled,
             since=int(moment(since)) if since else 0,
+            changed_since=int(moment(changed_since, "--changed-since")) if changed_since else 0,
             words=tuple(folded(search or "").replace(",", " ").split()),
             everything=everything,
         )
@@ -99,6 +102,7 @@ class FeedFilter:
     def for_sites(self) -> Self:
         unfit = {"status": self.statuses, "kind": self.kinds, "language": self.languages, "tier": self.tiers}
         given = unfit | {"titled": self.titled is not None, "since": self.since, "search": self.words}
+        given |= {"changed-since": self.changed_since}
         if names := [name for name, value in given.items() if value]:
             raise WrongCall(f"--{names[0]} is for feeds, and cannot be used with --sites")
         return self
@@ -113,6 +117,7 @@ class FeedFilter:
         return (
             self.takes_owner(feed.groups, feed.organization)
             and feed.first_seen >= self.since
+            and (feed.changed or feed.first_seen) >= self.changed_since
             and self._has_labels(feed, now)
             and self._has_words(feed)
         )
@@ -133,6 +138,7 @@ class FeedFilter:
         """Why a feed that matches is not listed unless it is asked for; nothing if it is listed."""
         if self.everything:
             return ""
-        if not self.statuses and not feed.works:
+        is_asked_for = self.statuses or (self.changed_since and feed.event is Event.DIED)
+        if not is_asked_for and not feed.works:
             return str(feed.state)
-        return "comment feeds" if not self.kinds and feed.kind is Kind.COMMENTS else ""
+        return "" if self.kinds else UNLISTED_KINDS.get(feed.kind, "")

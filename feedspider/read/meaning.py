@@ -24,10 +24,17 @@ _BY_STATUS = {
 }
 _CHALLENGE_HEADERS = frozenset({"cf-mitigated", "x-amzn-waf-action", "sg-captcha"})
 _CHALLENGE = re.compile(
-    rb"<title>(?:Just a moment|Attention Required!|Access Denied|Request Rejected|Making sure you.{1,6}re not a bot)"
-    rb"|_cf_chl_opt|/\.well-known/sgcaptcha|src=\"/_Incapsula_Resource\?(?:CWUDNSAI|SWUDNSAI)|captcha-delivery\.com"
+    rb"<title>\s*(?:Just a moment\.*|Attention Required!(?: \| Cloudflare)?|Access Denied|Request Rejected"
+    rb"|Client Challenge|Making sure you.{1,6}re not a bot!?)\s*</title>"
+    rb"|_cf_chl_opt|/\.well-known/sgcaptcha|captcha-delivery\.com|window\[\"bobcmn\"\]|id=\"anubis_version\""
+    rb"|sucuri_cloudproxy_js|src=\"/_Incapsula_Resource\?(?:CWUDNSAI|SWUDNSAI)"
+    rb"|_Incapsula_Resource\?SWJIYLWA=(?s:.{0,500}?)<body>\s*(?:</body>|</html>|$)"
 )
-_FOR_SALE = re.compile(rb"<title>[^<]{0,80}(?:domain (?:name )?(?:is|may be) for sale|parked domain)", re.I)
+_FOR_SALE = re.compile(
+    rb"<title>[^<]{0,80}(?:domain (?:name )?(?:is|may be) for sale|parked domain)|location\.href ?= ?[\"']/lander\b",
+    re.I,
+)
+_HTML_START = re.compile(rb"<html|^\s*<(?:!doctype html|head|script|meta)", re.I)
 _SMALL = 20_000  # real pages carry some of the markers too, but they are bigger than a challenge
 
 
@@ -64,7 +71,7 @@ def _judge_redirect(reply: Reply) -> _Meaning:
     header = reply.headers.get("location")
     location = None if header is None else absolute(_location(header), reply.url)
     if not location:
-        return _Meaning(Failure.MISSING)
+        return _Meaning(Failure.BLOCKED if _is_challenge(reply) else Failure.MISSING)
     is_parked = location.partition("://")[2].removeprefix("www.").startswith(PARKING)
     return _Meaning(Failure.PARKED if is_parked else None, location)
 
@@ -87,7 +94,7 @@ def _failure_of(status: int) -> Failure:
 
 def _is(marker: re.Pattern[bytes], body: bytes) -> bool:
     """A feed may quote a marker in an entry, so only HTML counts."""
-    return b"<html" in body[:500].lower() and marker.search(body, 0, _SMALL) is not None
+    return bool(_HTML_START.search(body, 0, 500) and marker.search(body, 0, _SMALL))
 
 
 def _location(header: str) -> str:

@@ -9,7 +9,7 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure as Caught
 
-from feedspider.decide import before
+from feedspider.decide import before, habits
 from feedspider.engine import stack
 from feedspider.engine.answers import reply_after_error
 from feedspider.engine.crawling import Crawling
@@ -76,6 +76,8 @@ class FrontierSpider(Spider):
         return True
 
     def begin(self, turn: Turn) -> None:
+        if isinstance(turn.job, Page):
+            turn.job = habits.as_usual(turn.job, turn.context.site)
         if outcome := before.needless(turn.job, turn.context):
             self.run.skip(turn, outcome)
         else:

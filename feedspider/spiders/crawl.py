@@ -6,7 +6,7 @@ from typing import Any
 from urllib.parse import quote
 
 from feedspider.actions.plant import plant
-from feedspider.config import checked, count, items
+from feedspider.config import checked, count, items, switch
 from feedspider.errors import WrongCall
 from feedspider.model.groups import ALL, Group
 from feedspider.model.seeds import Seed
@@ -23,14 +23,15 @@ _TENDING_SECONDS = 600
 
 def view_for(group: Group, arguments: Mapping[str, Any], known: Sequence[str] = ()) -> CrawlView:
     """`arguments` are those given with -a; `known` names any that the caller reads itself."""
-    allowed = (*known, *_CAPS, *_TERMS)
+    allowed = (*known, *_CAPS, *_TERMS, "thorough")
     # Scrapyd passes its own, which start with an underscore.
     if unknown := [name for name in arguments if name not in allowed and not name.startswith("_")]:
         raise WrongCall(f"there is no argument {unknown[0]!r}; the arguments are {', '.join(allowed)}")
     caps = {name: checked(name, arguments[name], count) for name in _CAPS if arguments.get(name) is not None}
     terms = Terms(*(tuple(map(_as_in_an_address, items(arguments.get(name) or ""))) for name in _TERMS))
+    thorough = checked("thorough", arguments.get("thorough") or False, switch)
     groups = frozenset() if group == ALL else frozenset({group.name})
-    return CrawlView(groups=groups, anywhere=group == ALL, terms=terms, **caps)
+    return CrawlView(groups=groups, anywhere=group == ALL, terms=terms, thorough=thorough, **caps)
 
 
 def _as_in_an_address(term: str) -> str:
@@ -55,6 +56,7 @@ class CrawlingSpider(FrontierSpider):
         if time.monotonic() - self._tended > _TENDING_SECONDS:
             for view in self._views:
                 Views(self.run.store).keep(view.id)
+            Views(self.run.store).drop_idle()
             plant(self.run.store, self.hubs())  # a hub falls due again after a day
             self._tended = time.monotonic()
 

@@ -11,9 +11,9 @@ from feedspider.model.views import CrawlView
 from feedspider.spiders.crawl import CrawlingSpider
 
 
-def view_of_find(max_pages: str | None) -> CrawlView:
+def view_of_find(max_pages: str | None, thorough: bool) -> CrawlView:
     caps = {} if max_pages is None else {"max_pages": checked("--max-pages", max_pages, count)}
-    return CrawlView(scoped=True, **caps)
+    return CrawlView(scoped=True, thorough=thorough, **caps)
 
 
 class FindSpider(CrawlingSpider):

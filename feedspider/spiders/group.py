@@ -75,5 +75,6 @@ class GroupSpider(CrawlingSpider):
         if reason != "finished":
             yield "Nothing is lost: the same command goes on from here."
         elif not tally.totals["requests"]:
-            yield f"All of this has been crawled before. Raise -a max_pages= to go deeper, or run `{program()} reset`."
+            yield "All of this has been crawled before. To go deeper, give -a thorough=1 and -a max_pages=."
+            yield f"To begin again, run `{program()} reset`."
         yield f"Next: {program()} export{name and ' --group ' + name} -o feeds.opml"

@@ -1,12 +1,14 @@
 """The spider behind `worker`."""
 
 import json
+import time
 from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
 from feedspider.actions.plant import plant
+from feedspider.actions.visits import revisit_seeds
 from feedspider.config import items
 from feedspider.errors import WrongCall
 from feedspider.model.groups import ALL, Group
@@ -19,6 +21,7 @@ from feedspider.spiders.crawl import CrawlingSpider, view_for
 from feedspider.spiders.own import establish_own_groups
 from feedspider.store.sites import Sites
 
+_LOOK_FOR_REVISITS = 60  # seconds
 _START_URLS_KEY = "%(name)s:start_urls"  # as in scrapy-redis
 
 
@@ -33,6 +36,7 @@ class WorkerSpider(CrawlingSpider):
         super().__init__()
         self._arguments, self._names = arguments, items(arguments.get("groups", "all"))
         self._groups: list[Group] = []
+        self._revisits_at = 0.0
         view_for(ALL, arguments, ("groups",))  # so that a wrong argument is reported at once
         if not self._names:
             raise WrongCall("name at least one group")
@@ -53,6 +57,10 @@ class WorkerSpider(CrawlingSpider):
         every_group = self.run.store.groups.now.by_name.values() if ALL in self._groups else ()
         for group in dict.fromkeys([*self._groups, *every_group]):
             self._take_start_urls(group)
+        if time.monotonic() >= self._revisits_at and not last:
+            names = frozenset() if ALL in self._groups else frozenset(group.name for group in self._groups)
+            revisit_seeds(self.run.store, names)
+            self._revisits_at = time.monotonic() + min(self.run.config.revisit / 10, _LOOK_FOR_REVISITS)
         super().tend(last)
 
     def _take_start_urls(self, group: Group) -> None:

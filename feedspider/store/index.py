@@ -3,6 +3,7 @@
 from xxhash import xxh3_64_hexdigest
 
 from feedspider.decide.identity import plain_title, unpack
+from feedspider.decide.topics import family_of
 from feedspider.model.feeds import Feed
 from feedspider.web.places import place_of, place_of_site, url_key
 
@@ -23,16 +24,22 @@ def name_slot(feed: Feed) -> str:
     return _slot("name", f"{place_of(feed.site_url or feed.url).site} {plain_title(feed.title)}")
 
 
+def neighbour_slots(feed: Feed) -> list[str]:
+    """For the first few feeds of its site, and of its family."""
+    site, family = place_of(feed.url).site, family_of(feed.url)
+    return [_slot("site", site), _slot("family", site + family)] if family else [_slot("site", site)]
+
+
 def entry_slots(feed: Feed, count: int) -> list[str]:
     return [_slot("entry", key.hex()) for key in unpack(feed.polling.sketch if feed.polling else b"")[:count]]
 
 
-def slots_of(feed: Feed) -> dict[str, str]:
-    """Each slot with its kind."""
+def slots_of(feed: Feed, is_new: bool) -> dict[str, str]:
+    """Each slot with its kind. A feed stays under the entry that it was found with, so the index does not grow."""
     slots = {url_slot(url): "url" for url in (feed.url, *feed.aliases)}
     slots |= {domain_slot(place_of_site(site).domain): "domain" for site in feed.sites}
     if feed.polling:
-        slots |= dict.fromkeys([name_slot(feed), *entry_slots(feed, 1)], "twin")
+        slots |= dict.fromkeys([name_slot(feed), *neighbour_slots(feed), *entry_slots(feed, int(is_new))], "few")
     return slots
 
 

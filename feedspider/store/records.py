@@ -1,5 +1,6 @@
 """The feeds' records. A change is decided from what was read, and is stored only if that still stands."""
 
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import sha1
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
-from feedspider.model.feeds import Change, Feed, Listing
+from feedspider.model.feeds import Change, Feed, Listing, with_event_noted
 from feedspider.store import index
 from feedspider.store.connection import Command, Store, chunks, pairs
 from feedspider.store.packing import pack, unpack, unpack_listing
@@ -106,12 +107,14 @@ class Records:
     def _commit(self, change: Change, reading: Reading, entries: Sequence[Pending] = ()) -> Command:
         feed, stored = change.feed, reading.records.get(change.feed.id)
         old = unpack(stored) if stored else None
+        feed = with_event_noted(old, feed, int(time.time())) if old else feed
         is_reindexed = change.deleted or not old or _indexed(old) != _indexed(feed)
         optional = {
             "slots_read": reading.slots,
             "deleted": [each.id for each in change.deleted],
             "listed": self._listed_changes(feed, [*change.deleted, old] if old else change.deleted),
-            "slots": is_reindexed and index.slots_of(feed),
+            "slots": is_reindexed and index.slots_of(feed, is_new=not (old and old.polling)),
+            "unindexed": old and old.title != feed.title and index.name_slot(old),
             "entries": [entry.handling for entry in entries],
             **_schedule_changes(change, old),
         }

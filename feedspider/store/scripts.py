@@ -11,6 +11,7 @@ CRAWL_RANK = 9  # in a lane, every duty has the right of way over a crawl
 # Leases of a job that were never acknowledged. A suspect runs apart from other suspects.
 SUSPECT_AT, SET_ASIDE_AT = 2, 4
 IN_A_SET = "*"  # in a slot of the index, in place of a long list of ids
+KEPT_WHEN_TIGHT = 20  # links of a site, while the store is over half full and no site has any to give up
 STORY_SECONDS = 2 * 86400
 FIRST_ENTRY_NUMBER = 1000  # above those that Redis gave the entries of format 1
 
@@ -21,6 +22,7 @@ _CONSTANTS = {
     "SUSPECT_AT": SUSPECT_AT,
     "SET_ASIDE_AT": SET_ASIDE_AT,
     "IN_A_SET": repr(IN_A_SET),
+    "KEPT_WHEN_TIGHT": KEPT_WHEN_TIGHT,
     "STORY_MS": STORY_SECONDS * 1000,
     "FIRST_ENTRY_NUMBER": FIRST_ENTRY_NUMBER,
     # Which of a lane's queues goes first. That of links sinks with each page, so guesses wait for about ten pages.
@@ -32,6 +34,7 @@ OPERATIONS = {
     "lease": ("views", "picking"),
     "ack": ("sites",),
     "seed": ("sites",),
+    "forget": ("sites",),
     "regroup": ("sites",),
     "commit": ("stream",),
     "publish": ("stream",),

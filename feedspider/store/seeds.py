@@ -50,6 +50,18 @@ class Seeds:
     def folders(self, site: str) -> set[str]:
         return {*self.tenants([site])[site], *self.of([site]).get(site, SiteSeeds()).claims}
 
+    def starts(self, site: str) -> list[str]:
+        """The addresses of its seeds, but for its front page."""
+        return sorted(url.decode() for url in self._store.call("SMEMBERS", f"{self._store.prefix}starts:{site}"))
+
+    def not_visited_since(self, moment: float, skipped: int) -> list[str]:
+        sites = self._store.call("ZRANGEBYSCORE", self._store.prefix + "revisits", 0, moment, "LIMIT", skipped, 200)
+        return [site.decode() for site in sites]
+
+    def note_visit(self, site: str, moment: float) -> bool:
+        """False if another worker has noted as much already."""
+        return bool(self._store.call("ZADD", self._store.prefix + "revisits", "GT", "CH", int(moment), site))
+
     def write(self, plantings: Sequence[Planting], view: CrawlView | None) -> None:
         request: dict[str, Any] = {"seeds": list(map(self._entry, plantings)), "limits": limits_of(self._store)}
         if view and view.scoped:
@@ -71,6 +83,8 @@ class Seeds:
             entry |= {"wakes": True, "forgiven": [planting.after.origin, *planting.after.untried_origins]}
         if not seed.hub:
             entry["mask"] = groups.mask_of(seed.groups)
+        if split(seed.url)[1] != "/":
+            entry["start"] = seed.url
         if not seed.hub and seed.folder != WHOLE_HOST:
             entry |= {"tenant": seed.folder, "counts": planting.raises_cap}
         if seed.organization and not seed.hub:

@@ -77,9 +77,13 @@ class Sites:
         if entries:
             self._store.run("regroup", msgspec.json.encode(entries))
 
+    def forget(self, sites: Iterable[str]) -> None:
+        for chunk in chunks(sites, 100):
+            self._store.run("forget", msgspec.json.encode([(site, place_of_site(site).domain) for site in chunk]))
+
     def forget_all(self) -> None:
         """The catalogue, the seeds' names and groups, and the poller's work stay."""
         for pattern in _KEYS_OF_A_CRAWL:
             self._store.delete_matching(pattern)
-        keys = (self._prefix + name for name in ("changed", "queued", "unanswered"))
+        keys = (self._prefix + name for name in ("changed", "queued", "unanswered", "leftovers", "revisits"))
         self._store.batch([("UNLINK", *keys), ("HDEL", self._prefix + "meta", "links")])

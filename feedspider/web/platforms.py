@@ -11,17 +11,39 @@ class Platform:
     markers: tuple[bytes, ...] = ()  # text in its pages, which shows it on custom domains too
     suffix: str = ""  # it hosts each blog on a subdomain of this, and gets several lanes
     folders: bool = False  # one host may carry several blogs, a folder each
+    endings: str = ""  # a pattern: addresses that differ only by this are one feed in several formats
 
 
 PLATFORMS = (
-    Platform("blogspot", ("feeds/posts/default",), "blogger", (b"blogger.com/static/v1/widgets/",), "blogspot.com"),
-    Platform("wordpress", ("feed/",), "wordpress", (b"/wp-content/themes/", b"/wp-includes/"), "wordpress.com"),
-    Platform("typepad", ("atom.xml",), "typepad", suffix="typepad.com", folders=True),
+    Platform(
+        "blogspot",
+        ("feeds/posts/default",),
+        "blogger",
+        (b"blogger.com/static/v1/widgets/",),
+        "blogspot.com",
+        endings=r"(?:feeds/posts/(?:default|full|summary)/?|atom\.xml|rss\.xml)(?:\?.*)?$",
+    ),
+    Platform(
+        "wordpress",
+        ("feed/",),
+        "wordpress",
+        (b"/wp-content/themes/", b"/wp-includes/"),
+        "wordpress.com",
+        endings=r"(?:feed(?:/(?:rss2?|atom|rdf))?/?|\?feed=(?:rss2?|atom|rdf))$",
+    ),
+    Platform(
+        "typepad",
+        ("atom.xml",),
+        "typepad",
+        suffix="typepad.com",
+        folders=True,
+        endings=r"(?:atom\.xml|rss\.xml|index\.rdf)$",
+    ),
     Platform("tumblr", ("rss",), "tumblr", (b"assets.tumblr.com/assets/scripts/tumblelog",), "tumblr.com"),
     Platform("substack", ("feed",), markers=(b"substackcdn.com/bundle",), suffix="substack.com"),
-    Platform("livejournal", ("data/rss",), suffix="livejournal.com"),
-    Platform("dreamwidth", ("data/rss",), suffix="dreamwidth.org"),
-    Platform("hatena", ("feed",), suffix="hatenablog.com"),
+    Platform("livejournal", ("data/rss",), suffix="livejournal.com", endings="data/(?:rss|atom)$"),
+    Platform("dreamwidth", ("data/rss",), suffix="dreamwidth.org", endings="data/(?:rss|atom)$"),
+    Platform("hatena", ("feed",), suffix="hatenablog.com", endings="(?:feed|rss)$"),
     Platform("ghost", ("rss/",), "ghost"),
     Platform("hugo", ("index.xml",), "hugo"),
     Platform("jekyll", ("feed.xml",), "jekyll"),
@@ -36,6 +58,13 @@ PLATFORMS = (
     Platform("wix", ("blog-feed.xml",), "wix.com"),
     Platform("discourse", ("latest.rss",), "discourse"),
     Platform("dspace", ("feed/rss_2.0/site",), "dspace"),
+    Platform("eprints", ("cgi/latest_tool?output=RSS2",), "eprints"),
+    Platform("ojs", ("gateway/plugin/WebFeedGatewayPlugin/rss2",), "open journal systems", folders=True),
+    Platform(
+        "civicplus",
+        tuple(f"RSSFeed.aspx?ModID={each}" for each in ("1&CID=All-newsflash.xml", "63&CID=All-0", "65&CID=All-0")),
+        markers=(b"cpbylinetext", b"connect.civicplus.com/referral"),
+    ),
     Platform("bepress", ("recent.rss",), markers=(b"bepress_is_article_cover_page", b"/assets/cgi/js/bepress")),
     Platform("arc", ("arc/outboundfeeds/rss/?outputType=xml",), markers=(b"/pf/dist/engine/",)),
     Platform("blox", ("search/?f=rss&t=article&l=50&s=start_time&sd=desc",), markers=(b"/shared-content/art/tncms/",)),
@@ -49,7 +78,7 @@ FEED_SERVICES = frozenset(
     """
     feedburner.com feedblitz.com feedpress.me feedpress.com govdelivery.com blogger.com medium.com youtube.com
     dvidshub.net libsyn.com megaphone.fm simplecast.com buzzsprout.com transistor.fm anchor.fm acast.com art19.com
-    podbean.com soundcloud.com omnycontent.com captivate.fm rss.app rss.com
+    podbean.com soundcloud.com omnycontent.com captivate.fm rss.app rss.com granicus.com
     """.split()
 )
 

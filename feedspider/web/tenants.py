@@ -40,8 +40,12 @@ def path_of(url: str) -> str:
     return split(url)[1].partition("?")[0].lower().rstrip("/") + "/"
 
 
+def is_language(segment: str) -> bool:
+    return _LANGUAGE.fullmatch(segment) is not None
+
+
 def _names_nobody(segment: str) -> bool:
-    return "." in segment or segment in _ANY_SITES or _LANGUAGE.fullmatch(segment) is not None
+    return "." in segment or segment in _ANY_SITES or is_language(segment)
 
 
 def _above_any_article(segments: list[str]) -> list[str]:

@@ -74,9 +74,9 @@ def test_a_terminal_gets_a_live_line_and_a_file_gets_plain_ones(fs, web):
     add_blog(web, "http://a.org", title="Red \x9b31m alert")
     add_pages(web, "http://b.org", 30)
     ours, theirs = pty.openpty()
-    fs.start("crawl org -a seeds=http://a.org,http://b.org -a max_pages=8", stderr=theirs).wait()
+    fs.start("crawl org -a thorough=1 -a seeds=http://a.org,http://b.org -a max_pages=8", stderr=theirs).wait()
     assert "\r\x1b[K" in (shown := os.read(ours, 65536).decode()) and "latest: Red " in shown and "\x9b" not in shown
-    plain = fs("crawl org -a seeds=http://b.org -s FEEDSPIDER_PROGRESS_SECONDS=1").stderr
+    plain = fs("crawl org -a thorough=1 -a seeds=http://b.org -s FEEDSPIDER_PROGRESS_SECONDS=1").stderr
     assert " queued | " in plain and "\x1b" not in plain
 
 

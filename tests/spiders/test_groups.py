@@ -117,10 +117,10 @@ def test_ctrl_c_stops_at_once_and_the_next_run_goes_on(fs, web):
     add_pages(web, "http://a.org", 12, link("/feed"))
     web.routes["http://a.org/feed"] = Blog("http://a.org/").route()
     web.routes["http://slow.org/"] = lambda hit: page() if len(web.hits("slow.org")) > 1 else Answer(delay=60)
-    crawl = fs.start("crawl org -a seeds=http://a.org,http://slow.org")
+    crawl = fs.start("crawl org -a thorough=1 -a seeds=http://a.org,http://slow.org")
     wait_for(lambda: len(web.hits("/p")) > 2 and web.hits("slow.org"))
     crawl.send_signal(signal.SIGINT)
     assert "Nothing is lost" in crawl.communicate(timeout=20)[1]
-    fs("crawl org -a seeds=http://a.org,http://slow.org")
+    fs("crawl org -a thorough=1 -a seeds=http://a.org,http://slow.org")
     assert len(web.hits("a.org/p")) == 12
     assert {site["outcome"] for site in fs.sites().values()} == {"feeds found", "none"}

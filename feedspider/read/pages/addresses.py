@@ -17,8 +17,9 @@ class Look(Enum):
 
 _WORD = r"(?<![a-z])(?:(?:rss|atom)[\d.]*(?:feeds?)?|(?:news|web|podcast)?feeds?|rdf|syndicat[a-z]+)(?![a-z])"
 _NEVER = re.compile(
-    r"sitemap|opensearch|osd\.xml|oembed|/wp-json|rest_route=|xmlrpc|wlwmanifest|[/?]rsd(?:\.xml)?$|foaf|manifest"
-    r"|browserconfig|crossdomain|search_rss|mailverify|emailverify|/~[a-z]{1,2}/.*~[a-z0-9]/|\.xsl|\.xsd|[?&]alt=json"
+    r"sitemap|(?<![a-z])(?:opensearch(?:description)?|oembed|xmlrpc|(?:wlw|web)?manifest|foaf|browserconfig|crossdomain"
+    r"|search_rss|e?mailverify|osd\.xml)(?![a-z])(?!.*(?:/feed/?$|format=(?:rss|atom)))"
+    r"|/wp-json|rest_route=|[/?]rsd(?:\.xml)?$|/~[a-z]{1,2}/.*~[a-z0-9]/|\.xsl|\.xsd|[?&]alt=json"
 )
 _FEED = re.compile(
     r"\.(?:rss2?|atom|rdf|opml)(?:$|\?)"
@@ -64,7 +65,7 @@ def look_of(url: str) -> Look:
     if not has_hint(url):
         return Look.PAGE
     path = url[url.index("/", 8) :]
-    if _NEVER.search(url):
+    if _NEVER.search(path):
         return Look.PAGE if "sitemap" in path and not _DATA.search(path) and ".gz" not in path else Look.NEVER
     if _FEED.search(path) or (_FEED_HOST.match(url) and not _HTML.search(path)):
         return Look.FEED

@@ -88,6 +88,8 @@ def _scored(pages: list[Target], here: Place) -> list[Link]:
             points += Lead.PEOPLE
         elif here.platform and not _is_worth_it_on_a_blog(target.path, points):
             continue
+        elif here.platform:
+            points = scoring.HOME if _LISTS_BLOGS.search(target.path + label) else scoring.DULL
         # A hundred links into one folder must not crowd out the rest of the site.
         folder = target.url.rstrip("/").rpartition("/")[0]
         if folder.count("/") > 2:

@@ -1,32 +1,72 @@
 """Feeds that no link names: where the page's platform keeps them, and where most sites do."""
 
-from feedspider.model.finds import Candidate, Finds, Way
+import re
+from collections.abc import Sequence
+
+from feedspider.model.finds import Candidate, Finds, Link, Way
 from feedspider.read.pages.markup import Markup
 from feedspider.read.pages.relations import tag_relation
-from feedspider.read.pages.words import BLOG_FOLDERS
+from feedspider.read.pages.scoring import EDITION
+from feedspider.read.pages.words import BLOG_FOLDERS, NEWS_FOLDERS
 from feedspider.web.places import Place
 from feedspider.web.platforms import PLATFORMS, Platform
 from feedspider.web.urls import normalise, split
 
 # The commonest paths in a list of 43,000 real feeds. Servers add a missing final slash more readily than they drop one.
 USUAL = ("feed", "feed.xml", "rss.xml", "index.xml", "atom.xml", "rss")
+_MOST_SECTIONS = 3
+_OTHER_LINKS_OF_A_CHOOSER = 5
+_COMMENTS = re.compile(r"/comments/(?:feed|default|atom|rss)|[?&]feed=comments|/comments\.(?:xml|atom|rss)")
 
 
-def guess_feeds(page: Markup, place: Place, first: bool, declares: bool) -> Finds:
-    """`first` says that this is the first page read on its site; `declares`, that it has link tags for feeds."""
+def guess_feeds(page: Markup, place: Place, declared: Sequence[Candidate], first: bool, is_start: bool) -> Finds:
+    """`first`: no other page of the site has been read. `is_start`: the user has named this page."""
     origin, path = split(page.url)
     if place.site.startswith("medium.com/"):
         return Finds(candidates=[Candidate(f"{origin}/feed/{place.site.partition('/')[2]}", Way.PLATFORM)])
-    folder = _blog_folder(path, place.platform)
-    blog = origin + folder if folder and (first or not declares) else ""
+    folder = _own_folder(path, place, is_start)
+    blog = origin + folder if folder and (first or not declared) else ""
     root = _site_root(page.url, place) if first else ""
     usual = [] if place.platform else _feeds_under(blog, USUAL[:4], Way.GUESS) + _feeds_under(root, USUAL, Way.GUESS)
-    if not declares and (wordpress := _wordpress_root(page)):
+    if not declared and (wordpress := _wordpress_root(page)):
         return Finds(candidates=[Candidate(wordpress + "feed/", Way.PLATFORM)], guesses=usual)
-    known = _platform_feeds(page, place, blog, root)
-    if first and not declares and not folder:
+    platform = platform_of(page, place) if blog or root else None
+    paths = platform.feeds if platform else ()
+    known = _feeds_under(blog, paths, Way.PLATFORM) + _feeds_under(root, paths, Way.PLATFORM)
+    if first and not declared and not folder:
         return Finds(candidates=known, guesses=usual)
-    return Finds(guesses=known + usual)
+    return Finds(guesses=known + usual, folder=blog if not declared else "")
+
+
+def section_feeds(page: Markup, links: Sequence[Link]) -> list[Candidate]:
+    """Hugo makes a feed for each section, and many of its themes declare none of them."""
+    if "hugo" not in page.generator:
+        return []
+    root = page.url.partition("?")[0].rpartition("/")[0] + "/"
+    names = dict.fromkeys(link.url[len(root) :].partition("/")[0] for link in links if link.url.startswith(root))
+    sections = [name for name in names if name.lower() in BLOG_FOLDERS | NEWS_FOLDERS][:_MOST_SECTIONS]
+    return [Candidate(f"{root}{name}/index.xml", Way.PLATFORM) for name in sections]
+
+
+def edition_feeds(links: Sequence[Link]) -> list[Candidate]:
+    """Where the front page only asks for a language, each edition is a site, with the usual places of its own."""
+    editions = list(dict.fromkeys(link.url for link in links if link.score == EDITION and link.url.endswith("/")))
+    if len(links) > len(editions) + _OTHER_LINKS_OF_A_CHOOSER:
+        return []
+    return [each for root in editions[:_MOST_SECTIONS] for each in _feeds_under(root, USUAL[:4], Way.GUESS)]
+
+
+def with_spares_marked(candidates: list[Candidate], page: Markup, place: Place) -> list[Candidate]:
+    """The platform's rule tells which are other formats of an earlier one, and which hold comments."""
+    platform = platform_of(page, place) if len(candidates) > 1 else None
+    if not platform or not platform.endings:
+        return candidates
+    marked, first_forms = [], dict[tuple[str, str], str]()
+    for candidate in candidates:
+        stem = re.sub(platform.endings, "", split(candidate.url)[1])
+        is_twin = first_forms.setdefault((split(candidate.url)[0], stem), candidate.url) != candidate.url
+        marked.append(candidate._replace(spare=is_twin or _COMMENTS.search(candidate.url) is not None))
+    return marked
 
 
 def _site_root(url: str, place: Place) -> str:
@@ -40,35 +80,33 @@ def _feeds_under(root: str, paths: tuple[str, ...], way: Way) -> list[Candidate]
     return [Candidate(root + path, way) for path in paths] if root else []
 
 
-def _platform_feeds(page: Markup, place: Place, blog: str, root: str) -> list[Candidate]:
-    if not blog and not root:
-        return []
-    platform = place.platform or _platform_of(page)
-    paths = platform.feeds if platform else ()
-    return _feeds_under(blog, paths, Way.PLATFORM) + _feeds_under(root, paths, Way.PLATFORM)
-
-
-def _blog_folder(path: str, hosted: Platform | None) -> str:
-    segments = path.partition("?")[0].split("/")
+def _own_folder(path: str, place: Place, is_start: bool) -> str:
+    """The folder that the page is in, if that may have a feed of its own."""
+    hosted, segments = place.platform, path.partition("?")[0].split("/")
     for depth, name in enumerate(segments[1:3], 2):
         if name.lower() in BLOG_FOLDERS or name.startswith("~") or (hosted and hosted.folders and name.isalnum()):
             return "/".join(segments[:depth]) + "/"
-    return ""
+    names = [name for name in segments[1:] if name and not name.startswith("index.")]
+    if not names or len(names) > 2 or hosted or place.is_tenant or "." in names[-1]:
+        return ""
+    return "/".join(["", *names, ""]) if is_start or names[-1].lower() in NEWS_FOLDERS else ""
 
 
 def _wordpress_root(page: Markup) -> str | None:
     """WordPress names its API's root, which is the blog's, also where one host has many blogs."""
-    for tag in page.link_tags:
-        if "api.w.org" not in tag:
-            continue
-        root, api, _ = tag_relation(tag).href.rpartition("/wp-json/")
-        if api:
-            url = normalise(root + "/", page.base)
-            return url if url and url.endswith("/") and "public-api" not in url else None
-    return None
+    api = wordpress_api(page)
+    root = api.removesuffix("wp-json/") if api.endswith("/wp-json/") else ""
+    return root if root and "public-api" not in root else None
 
 
-def _platform_of(page: Markup) -> Platform | None:
+def wordpress_api(page: Markup) -> str:
+    tag = next((tag for tag in page.link_tags if "api.w.org" in tag), None)
+    return (tag and normalise(tag_relation(tag).href, page.base)) or ""
+
+
+def platform_of(page: Markup, place: Place) -> Platform | None:
+    if place.platform:
+        return place.platform
     for platform in PLATFORMS:
         if platform.generator and platform.generator in page.generator:
             return platform

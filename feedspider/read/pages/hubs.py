@@ -1,5 +1,7 @@
 """Read a hub's page: stay in its listing and the releases that it lists, and take their outward links."""
 
+import re
+
 from feedspider.model.finds import Finds, Link
 from feedspider.model.replies import Reply
 from feedspider.read.pages import scoring
@@ -7,11 +9,15 @@ from feedspider.read.pages.markup import parse
 from feedspider.web.places import place_of
 from feedspider.web.urls import normalise, split
 
+# A release has a longer number.
+_PAGING = re.compile(r"(?:/all)?(?:(?:/[a-z]+)?/\d{1,3})?/?")
+
 
 def is_hub_listing(path: str, listing: str) -> bool:
     """Whether `path` is a page of the listing, which each round reads anew. A release is read only once."""
-    start = listing.partition("?")[0]
-    return path.startswith(start) and ("page" in path[len(start) :] or path in (start, listing))
+    start = re.sub(r"(?:/\d{1,3})?/?$", "", listing.partition("?")[0])
+    rest = path[len(start) :]
+    return path.startswith(start) and (path == listing or "page" in rest or _PAGING.fullmatch(rest) is not None)
 
 
 def read_hub(reply: Reply, listing: str) -> Finds:

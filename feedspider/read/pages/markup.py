@@ -30,6 +30,7 @@ def _plan(whole_elements: bool) -> frostwork.Page:
         .field_all("frames", "frame::attr(src)")
         .field_all("headings", "title::text, h1 ::text")
         .field_all("generators", 'meta[name="generator" i]::attr(content)')
+        .field_all("robots", 'meta[name="robots" i]::attr(content), meta[name="feedspider" i]::attr(content)')
     )
 
 
@@ -52,6 +53,7 @@ class Markup:
     headings: list[str]
     generator: str
     truncated: bool
+    nofollow: bool
 
     @cached_property
     def lower(self) -> bytes:
@@ -68,19 +70,33 @@ def parse(reply: Reply) -> Markup:
     item, navigation = plan.extract_with_navigation(body, reply.url, charset)
     refresh, hrefs = navigation.meta_refresh, item.value("hrefs")
     headings = [text[:500].strip().lower() for text in item.value("headings")[:30] if not text.isspace()]
+    nofollow = any(map(_says_nofollow, [*item.value("robots")[:10], reply.headers.get("x-robots-tag", "")]))
     return Markup(
         url=reply.url,
         body=body,
         charset=charset,
         base=normalise(navigation.base_url or reply.url) or reply.url,
         refresh=normalise(refresh.url) if refresh and refresh.url and refresh.delay <= 10 else None,
-        anchors=list(zip(hrefs[:MAX_LINKS], item.value("anchors"), strict=False)),
+        anchors=[] if nofollow else list(zip(hrefs[:MAX_LINKS], item.value("anchors"), strict=False)),
         link_tags=item.value("links")[:MAX_LINKS],
-        frames=item.value("frames")[:10],
+        frames=[] if nofollow else item.value("frames")[:10],
         headings=headings[:6],
         generator=" ".join(item.value("generators")[:10]).lower(),
         truncated=len(body) < len(reply.body) or len(hrefs) > MAX_LINKS,
+        nofollow=nofollow,
     )
+
+
+def _says_nofollow(directives: str) -> bool:
+    """A header may name the agent that the directives after it are for."""
+    is_for_us = True
+    for directive in directives.lower().split(",")[:20] if directives else ():
+        name, colon, rest = directive.partition(":")
+        if colon and not name.strip().startswith(("max-", "unavailable")):
+            is_for_us, directive = name.strip() == "feedspider", rest
+        if is_for_us and ("nofollow" in directive.split() or directive.strip() == "none"):
+            return True
+    return False
 
 
 def _within_limits(body: bytes, charset: str | None) -> tuple[bytes, frostwork.Page]:

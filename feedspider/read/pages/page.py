@@ -5,14 +5,17 @@ from collections.abc import Callable
 from feedspider.model.finds import Candidate, Finds, Link
 from feedspider.model.replies import Reply
 from feedspider.read.pages import scoring
+from feedspider.read.pages.addresses import Look, look_of
 from feedspider.read.pages.anchors import read_anchors
 from feedspider.read.pages.declared import declared_feeds
-from feedspider.read.pages.guesses import guess_feeds
+from feedspider.read.pages.guesses import edition_feeds, guess_feeds, section_feeds, with_spares_marked
 from feedspider.read.pages.introductions import introduced_hrefs
 from feedspider.read.pages.listings import read_listing
 from feedspider.read.pages.markup import Anchor, Markup, parse
+from feedspider.read.pages.relations import tag_relation
 from feedspider.read.pages.written import written_feeds, written_hints
 from feedspider.web.places import Place, place_of
+from feedspider.web.tenants import WHOLE_HOST, folder_of
 from feedspider.web.urls import normalise, split
 
 Unseen = Callable[[list[Anchor]], list[Anchor]]
@@ -26,19 +29,31 @@ def read_page(reply: Reply, *, first: bool = True, worth: int = 0, unseen: Unsee
     page, place = parse(reply), place_of(reply.url)
     fresh = unseen(page.anchors)
     declared = declared_feeds(page, reply.headers.get("link", ""), keep_narrow=worth >= scoring.START)
-    guessed = guess_feeds(page, place, first, declares=bool(declared))
+    guessed = guess_feeds(page, place, declared, first, is_start=worth >= scoring.START)
+    linked = Finds() if page.nofollow else _linked(page, place, worth, fresh, unseen)
+    candidates = (
+        declared + guessed.candidates + linked.candidates + (section_feeds(page, linked.links) if first else [])
+    )
+    new = {each.url for each in candidates if _is_new(each, unseen)}
+    return Finds(
+        links=linked.links + _implied_links(page, place, first),
+        candidates=[each for each in with_spares_marked(candidates, page, place) if each.url in new] if new else [],
+        guesses=guessed.guesses + (edition_feeds(linked.links) if first and not declared else []),
+        folder=guessed.folder,
+        listing=linked.listing,
+        refresh=page.refresh if page.refresh != reply.url else None,
+        truncated=page.truncated,
+        nofollow=page.nofollow,
+    )
+
+
+def _linked(page: Markup, place: Place, worth: int, fresh: list[Anchor], unseen: Unseen) -> Finds:
+    """What the page's body leads to."""
     listed = read_listing(page, place, worth, fresh)
     anchored = read_anchors(fresh, page, place, introduced_hrefs(page)) if fresh else Finds()
     written = written_feeds(page, listed.listing) if listed.listing or _any_new(written_hints(page), unseen) else []
-    candidates = declared + guessed.candidates + listed.candidates + anchored.candidates + written
-    return Finds(
-        links=listed.links + anchored.links + _implied_links(page, place, first),
-        candidates=[each for each in candidates if _is_new(each, unseen)],
-        guesses=guessed.guesses,
-        listing=listed.listing,
-        refresh=page.refresh if page.refresh != reply.url else None,
-        truncated=page.truncated,
-    )
+    candidates = listed.candidates + anchored.candidates + written
+    return Finds(links=listed.links + anchored.links, candidates=candidates, listing=listed.listing)
 
 
 def _any_new(hints: list[bytes], unseen: Unseen) -> bool:
@@ -56,4 +71,12 @@ def _implied_links(page: Markup, place: Place, first: bool) -> list[Link]:
     urls = [normalise(src, page.base) for src in page.frames]
     if first and not place.platform and "/" not in place.site:
         urls.append(split(page.url)[0] + "/")
-    return [Link(url, scoring.HOME) for url in urls if url]
+    return [Link(url, scoring.HOME) for url in urls if url] + (_editions(page, place) if first else [])
+
+
+def _editions(page: Markup, place: Place) -> list[Link]:
+    """A menu of languages is often made by a script, and then only the head names them."""
+    if page.nofollow or place.platform or folder_of(page.url) != WHOLE_HOST:
+        return []
+    urls = (normalise(tag_relation(tag).href, page.base) for tag in page.link_tags[:100] if "hreflang" in tag)
+    return [Link(url, scoring.EDITION) for url in urls if url and url != page.url and look_of(url) is Look.PAGE]

@@ -4,12 +4,17 @@ import re
 from functools import lru_cache
 from urllib.parse import unquote
 
-from feedspider.read.pages.words import Lead, lead_of
+from feedspider.read.pages.words import TERM_FOLDERS, Lead, lead_of
+from feedspider.web.tenants import is_language
 
 START = 1000  # a seed's own address
 LISTING = 700
 HOME = 600
+EDITION = 380  # the front page of a language
 BASE = 250
+ARTICLE = 180
+DULL = 100  # a later page of a list, or the page of a tag or a month
+SPARE = 1  # a candidate that only a thorough run wants
 
 _MEDIA = frozenset(
     """
@@ -29,8 +34,15 @@ _TRAP_QUERY = re.compile(
     r"|q|s|query|search|day|week|month|year|date|tribe-bar-date|ical|print|add-to-cart|redirect\w*|return\w*|destination"
     r"|oldid|diff)=|(?:^|&)(?:action=(?:edit|history|login)|m=[01]$)"
 )
+_DULL = re.compile(
+    rf"/(?:{TERM_FOLDERS})(?:[/:]|\.html|$)|/_print|/(?:page|seite|pagina)[/_-]?\d+(?:/|\.\w+$|$)"
+    r"|(?:[?&]|%3f)(?:pag\w*|pg|start|offset)=\d|/(?:19|20)\d\d(?:/\d\d){0,2}/?(?:index\.html)?$"
+)
+_LANGUAGE_QUERY = re.compile(r"(?:lang|language|hl|locale)=[a-z_-]+")
 _ONE_DIGIT = bytes.maketrans(b"123456789", b"000000000")
-_ARTICLE = re.compile(r"/(?:(?:19|20)\d\d/|page/\d|[^/\d]*+\d{5})")
+_ARTICLE = re.compile(
+    r"/(?:(?:19|20)\d\d[/-]|[^/\d]*+\d{5})|/(?:posts?|articles?|news|blog|notes)/[^/]*(?:[%\d]|[-_][^/]*[-_])[^/]*/?$"
+)
 
 
 def is_media(path: str) -> bool:
@@ -66,10 +78,14 @@ def _folder_points(folder: str) -> int:
 
 def score(path: str, label: str) -> int:
     """`label` is the link's text, in lower case."""
-    path, _, query = path.lower().partition("?")
+    if _DULL.search(path := path.lower()):
+        return DULL
+    path, _, query = path.partition("?")
     folder, _, name = (unquote(path) if "%" in path else path).rstrip("/").rpartition("/")
     if folder and name.startswith(("index.", "default.")):
         folder, _, name = folder.rpartition("/")
+    if _is_an_edition(folder, name, query):
+        return EDITION - 8 * folder.count("/")
     by_label, points = lead_of(label), -20 if query else 0
     if name.count("-") + name.count("_") > 3 or _ARTICLE.search(path):
         return points + _article_points(path, label, by_label)
@@ -77,10 +93,16 @@ def score(path: str, label: str) -> int:
     return points + _folder_points(folder) + (max(by_label, by_name) or min(by_label, by_name))
 
 
+def _is_an_edition(folder: str, name: str, query: str) -> bool:
+    if query:
+        return not folder and _LANGUAGE_QUERY.fullmatch(query) is not None
+    return folder.count("/") < 2 and is_language(name.removesuffix(".html"))
+
+
 def _article_points(path: str, label: str, by_label: Lead) -> int:
     """A headline may have any word in it, so only a short label counts."""
     bonus = by_label if by_label >= Lead.NEWS and label.count(" ") < 3 else 0
-    return BASE - 70 - 8 * path.count("/") + bonus
+    return ARTICLE - 8 * path.count("/") + bonus
 
 
 def _lead_of_name(name: str) -> Lead:

@@ -58,6 +58,19 @@ WORDS = {
 # Names of a folder that holds a blog.
 BLOG_FOLDERS = frozenset("blog blogs weblog journal blogue bitacora".split())
 
+NEWS_FOLDERS = frozenset(
+    """
+    news newsroom press press-releases post posts articles updates announcements aktuelles nachrichten presse actualites
+    noticias notizie nieuws nyheter
+    """.split()
+)
+
+# Names of a folder with a page for each term.
+TERM_FOLDERS = (
+    r"tags?|tagged|labels?|keywords?|categor(?:y|ies|ie|ia|ias)|cat%c3%a9gories?|kategori(?:e|en|er)?|topics?|terms?"
+    r"|taxonomy|series|authors?|autor(?:es)?|auteurs?|contributors?|schlagwort|etiquet(?:a|as|te|tes)|mots?-cles?"
+)
+
 # How a feed of comments is titled.
 COMMENTS = (
     "comments|kommentare?|commentaires|comentarios|comentários|commenti|reacties|kommentarer|kommentit|komentarze"

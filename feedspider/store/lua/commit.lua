@@ -2,7 +2,7 @@
 -- Writes a feed, its index slots, its place in the schedule and its new entries in one step, but only if the records
 -- and the slots that the decision was made from are still as they were read. Returns 1 if so, else 0.
 local change = cjson.decode(ARGV[3])
-local SHARED_SLOT = 8  -- ids kept for one entry or one title
+local SHARED_SLOT = 8  -- ids kept for one entry, title, site or family
 local INLINE = 16  -- a domain with more feeds gets a set of its own
 
 local function is_as_read()
@@ -28,6 +28,12 @@ local function index(slot, kind)
   elseif kind == 'domain' or count < SHARED_SLOT then
     call('HSET', key, field, ids .. ' ' .. change.id)
   end
+end
+
+local function unindex(slot)
+  local key, field = index_key(slot)
+  local rest = string.match((string.gsub(call('HGET', key, field) or '', ' ?' .. change.id, '')), '%S.*')
+  if rest then call('HSET', key, field, rest) else call('HDEL', key, field) end
 end
 
 -- Notes that this feed carries the story, and returns as JSON the others that have done so.
@@ -63,6 +69,7 @@ for _, place in ipairs(change.unschedule or {}) do
   call('ZREM', P .. 'late:' .. place[1], place[2])
 end
 if change.schedule then call('ZADD', P .. 'due:' .. change.schedule[1], change.schedule[3], change.schedule[2]) end
+if change.unindexed then unindex(change.unindexed) end
 for slot, kind in pairs(change.slots or {}) do index(slot, kind) end
 for i, entry in ipairs(change.entries or {}) do add_entry(entry, ARGV[4 + i]) end
 return 1

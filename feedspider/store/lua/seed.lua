@@ -6,6 +6,8 @@ local function record(name, seed)
   local key = P .. 'seeds:' .. name
   call('HSET', key, 'groups', bit.bor(seed.mask, tonumber(call('HGET', key, 'groups') or 0)))
   if seed.claim then call(seed.yields and 'HSETNX' or 'HSET', key, seed.folder, seed.claim) end
+  call('ZADD', P .. 'revisits', 'NX', now / 1000, name)
+  if seed.start then call('SADD', P .. 'starts:' .. name, seed.start) end
   if request.scope then call('SADD', P .. 'scope:' .. request.scope, name) end
 end
 

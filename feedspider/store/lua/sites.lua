@@ -23,7 +23,32 @@ local function write_state(name, change)
   local key = P .. 'visit:' .. name
   for field, value in pairs(change.set or {}) do call('HSET', key, field, value) end
   for _, field in ipairs(change.unset or {}) do call('HDEL', key, field) end
+  if change.set and change.set.stop then call('ZADD', P .. 'leftovers', now, name) end
   for field, amount in pairs(change.add or {}) do call('HINCRBY', key, field, amount) end
+end
+
+local function drop_links(name)
+  local queue = P .. 'queue:links ' .. name
+  local scored, counts = call('ZRANGE', queue, 0, -1, 'WITHSCORES'), {}
+  for i = 2, #scored, 2 do counts[scored[i] % MASKS] = (counts[scored[i] % MASKS] or 0) + 1 end
+  for mask, count in pairs(counts) do count_link(mask, -count) end
+  return call('DEL', queue) == 1
+end
+
+local function links_stored()
+  return tonumber(call('HGET', P .. 'meta', 'links') or 0)
+end
+
+-- From half the limit on, the sites that stopped longest ago lose the links that they have left.
+local function make_room(limits)
+  for _ = 1, 20 do
+    if 2 * links_stored() < limits.links then return true end
+    local name = call('ZPOPMIN', P .. 'leftovers')[1]
+    if not name then break end
+    local key = P .. 'visit:' .. name
+    if call('HEXISTS', key, 'stop') == 1 and drop_links(name) then call('HSET', key, 'gave_way', 'true') end
+  end
+  return false
 end
 
 -- A link that is there already keeps its best worth and all its groups.
@@ -33,7 +58,8 @@ end
 
 -- Queue those of `site.members` that have not been fetched, with `site.scores`. The worst beyond the limit are dropped.
 local function add_links(site, limits)
-  local is_full = not site.forced and tonumber(call('HGET', P .. 'meta', 'links') or 0) >= limits.links
+  local is_tight = not site.forced and not make_room(limits)
+  local is_full = is_tight and links_stored() >= limits.links
   if is_full then call('HSET', P .. 'meta', 'link_limit', limits.links) end
   if not admit(site, limits, is_full) or not site.members then return end
   local key, queue = P .. 'visit:' .. site.name, P .. 'queue:links ' .. site.name
@@ -57,7 +83,8 @@ local function add_links(site, limits)
   end
   if #written == 0 then return end
   call('ZADD', queue, unpack(written))
-  local excess = math.min(call('ZCARD', queue) - limits.kept, added)
+  local size = call('ZCARD', queue)
+  local excess = is_tight and size - KEPT_WHEN_TIGHT or math.min(size - limits.kept, added)
   if excess > 0 and not site.forced then
     local worst = call('ZPOPMIN', queue, excess)
     for i = 2, #worst, 2 do count(worst[i], -1) end

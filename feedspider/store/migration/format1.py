@@ -139,6 +139,7 @@ def state_from(facts: dict[str, str]) -> SiteState:
         moved_to=facts.get("moved", ""),
         stop=stop,
         dropped="dropped" in facts,
+        has_feed="offers" in facts,
         offers_feed="offers" in facts,
         hub_listing=facts.get("hub", "").partition("#")[0],
         hub_due=count("hub_due") // 1000,

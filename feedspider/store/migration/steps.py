@@ -164,7 +164,8 @@ class Migration:
         claims = [
             ("HSET", key, folder, json_text(claim)) for folder, claim in format1.claims_from(site, fields).items()
         ]
-        return [("HSET", key, "groups", mask), *claims, ("DEL", f"{self._prefix}seed:{site}")]
+        revisit = ("ZADD", self._prefix + "revisits", int(time.time()), site)
+        return [("HSET", key, "groups", mask), *claims, revisit, ("DEL", f"{self._prefix}seed:{site}")]
 
     def _domain(self, name: str, fields: dict[str, str]) -> list[Command]:
         key, renamed = f"{self._prefix}domain:{name}", {"#pages": "pages read", "#dropped": "sites dropped"}
@@ -181,6 +182,8 @@ class Migration:
         commands: list[Command] = [
             ("HSET", f"{self._prefix}visit:{site}", *(part for pair in fields.items() for part in pair))
         ]
+        if "stop" in fields:
+            commands.append(("ZADD", self._prefix + "leftovers", 0, site))
         if (wait := int(facts.get("until", 0)) - int(time.time() * 1000)) > 0:
             commands.append(("SET", f"{self._prefix}wait:{site}", 1, "PX", wait))
         return [*commands, ("DEL", f"{self._prefix}site:{site}")]
