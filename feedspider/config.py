@@ -6,7 +6,7 @@ import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, fields
-from ipaddress import IPv4Network, IPv6Network, ip_network
+from ipaddress import IPv4Network, IPv6Network, ip_address, ip_network
 from pathlib import Path
 from typing import Any, Self
 
@@ -69,6 +69,16 @@ def _networks(value: object) -> tuple[IPv4Network | IPv6Network, ...]:
         raise ValueError("address ranges such as 10.1.0.0/16") from None
 
 
+def _servers(value: object) -> tuple[str, ...]:
+    try:
+        for item in items(value):
+            with_port = re.fullmatch(r"(?:\[(.+)\]|([\d.]+)):\d{1,5}", item)
+            ip_address(with_port[1] or with_port[2] if with_port else item)
+    except ValueError:
+        raise ValueError("addresses such as 10.0.0.2 or 10.0.0.2:5353") from None
+    return items(value)
+
+
 def _table(value: object) -> Mapping[str, Any]:
     try:
         return dict(json.loads(value) if isinstance(value, str) else value)  # type: ignore[arg-type]
@@ -119,6 +129,7 @@ class Config:
     linger: float = _setting(300.0, seconds)
     prefix: str = _setting("feedspider", _matching(r"[\w.-]+", "letters, digits, dots and dashes"))
     allowed_networks: tuple[IPv4Network | IPv6Network, ...] = _setting((), _networks)
+    dns_servers: tuple[str, ...] = _setting((), _servers)
     contact: str = _setting("", _matching(r"[ -~]{1,200}", "one line of ASCII text"))
     blocklist: tuple[str, ...] = _setting((), items)
     batch: int = _setting(200, count, otherwise="CONCURRENT_REQUESTS")

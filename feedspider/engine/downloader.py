@@ -29,7 +29,8 @@ _OFFLINE_WAIT = 3
 class GatedDownloader:
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._run, self._curl = crawler, run_of(crawler), curl_of(crawler)
-        self._network = self._run.network = Network(self._curl.can_connect, Activity(self._run.store).answering())
+        witnesses = Activity(self._run.store).answering()
+        self._network = self._run.network = Network(self._curl.can_connect, witnesses, self._curl.resolver)
         self._next_start: TTLCache[str, float] = TTLCache(10_000, 3600)  # by host
         self.active: set[Request] = set()
         self.handlers = DownloadHandlers(crawler)

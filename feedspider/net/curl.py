@@ -18,19 +18,20 @@ from feedspider.model.replies import ACCEPT_PAGE, Reply
 from feedspider.net import causes, handles, lenient
 from feedspider.net.causes import Remedy
 from feedspider.net.guard import Guard
-from feedspider.net.handles import Quirks
+from feedspider.net.handles import Quirks, host_and_port, origin_of
 from feedspider.net.headers import TOKEN, request_line, request_lines
 from feedspider.net.issuers import MAX_BYTES, Issuers
+from feedspider.net.resolver import Lookup, Miss, Resolver, without_dns
 from feedspider.net.transfer import Order, Transfer
 from feedspider.net.unpacking import ACCEPT_ENCODING
 from feedspider.read.meaning import judged
-from feedspider.web.urls import host_of
 
 _NO_QUIRKS = Quirks()
 _QUIRKS_BYTES = 4_000_000
 _SAFE_TO_REPEAT = ("GET", "HEAD", "OPTIONS", "TRACE", "PUT", "DELETE")
 _ISSUER_SECONDS = 10
 _ISSUER_REDIRECTS = 2
+_PROXIES_THAT_TAKE_NO_NAMES = ("socks4://", "socks5://")
 
 
 class _Postponed(Exception):
@@ -43,6 +44,8 @@ class _Postponed(Exception):
 class Curl:
     def __init__(self, config: Config) -> None:
         self.config, self.guard = config, Guard(config.allowed_networks)
+        self.resolver = Resolver(config.dns_servers)
+        self._proxied: TTLCache[str, Lookup] = TTLCache(10_000, 60)
         self._proxies = getproxies_environment()
         self._roots = handles.system_roots()
         self._issuers = Issuers(*self._roots)
@@ -61,6 +64,17 @@ class Curl:
         if not self._proxies or proxy_bypass_environment(url.split("/", 3)[2], self._proxies):
             return ""
         return self._proxies.get(url.partition(":")[0]) or self._proxies.get("all", "")
+
+    async def look_up(self, url: str, proxy: str) -> Lookup:
+        """Where a request would go. A name that only the proxy can resolve has no addresses, and is no miss."""
+        host = host_and_port(origin_of(url))[0]
+        if not proxy or proxy.lower().startswith(_PROXIES_THAT_TAKE_NO_NAMES):
+            return await self.resolver.look_up(host)
+        if self.guard.allows_all:  # there is nothing to check
+            return without_dns(host) or Lookup()
+        if (lookup := self._proxied.get(host)) is None:
+            lookup = self._proxied[host] = Lookup((await self.resolver.look_up(host)).addresses)
+        return lookup
 
     async def fetch(
         self,
@@ -83,7 +97,7 @@ class Curl:
         deadline = time.monotonic() + (timeout or self.config.timeout)
         lines = request_lines(self._usual_lines, headers)
         order = Order(url, self.proxy_for(url) if proxy is None else proxy, deadline, lines, method, body, cut)
-        origin = "/".join(url.split("/", 3)[:3])
+        origin = origin_of(url)
         quirks = self._quirks.get(origin, _NO_QUIRKS)
         reply, remedy = await self._attempt(order, quirks)
         tried: list[Remedy] = []
@@ -135,8 +149,14 @@ class Curl:
         return Transfer(order, self.config, self.guard, self._large)
 
     async def _attempt(self, order: Order, quirks: Quirks) -> tuple[Reply, Remedy | None]:
-        if order.proxy and not await self.guard.allows_name(host_of(order.url)):
+        lookup = await self.look_up(order.url, order.proxy)
+        if lookup.miss:
+            failure: Failure | None = Failure.STOPPED if lookup.miss is Miss.STOPPED else Failure.DNS
+            return Reply(order.url, failure=failure, requested=True), None
+        # Without a proxy, the guard sees each socket.
+        if order.proxy and not all(map(self.guard.allows, lookup.addresses)):
             return Reply(order.url, failure=Failure.PRIVATE), None
+        order.addresses = lookup.addresses
         # An unusual request has a handle of its own, so that its options never reach another request.
         is_usual = quirks == _NO_QUIRKS and handles.is_plain(order)
         handle = self._idle.pop() if is_usual and self._idle else handles.new_handle(self._roots)
@@ -179,21 +199,27 @@ class Curl:
 
     async def can_connect(self, origin: str) -> bool:
         """Look the name up afresh and open a connection, but send nothing."""
+        lookup = await self.resolver.look_up_afresh(host_and_port(origin)[0])
+        if lookup.miss:
+            return False
         with closing(handles.new_handle(self._roots)) as handle:
             handles.allow_for(handle, self._quirks.get(origin, _NO_QUIRKS))
             handle.setopt(pycurl.CONNECT_ONLY, 1)
             handle.setopt(pycurl.DNS_CACHE_TIMEOUT, 0)
             order = Order(origin + "/", "", time.monotonic() + 5, list(self._usual_lines.values()))
+            order.addresses = lookup.addresses
             failure, remedy = await self._perform(handle, self._new_transfer(order))
         return failure is None or remedy is Remedy.ISSUERS
 
     def stop(self) -> int:
         """End every request, present and future, with Failure.STOPPED."""
         self._stopped = True
+        self.resolver.stop()
         return sum(future.cancel() for future in list(self._running))
 
     async def close(self) -> None:
         self.stop()
+        await self.resolver.close()
         await self._multi.aclose()
 
 

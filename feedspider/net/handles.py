@@ -3,11 +3,14 @@
 import os
 import ssl
 import time
+from functools import lru_cache
 from typing import Any, NamedTuple
+from urllib.parse import urlsplit
 
 import certifi
 import pycurl
 
+from feedspider.net.resolver import without_dns
 from feedspider.net.transfer import CONNECT_SECONDS, STALL_BYTES_A_SECOND, STALL_SECONDS, Order, Transfer
 
 
@@ -62,6 +65,7 @@ def aim(handle: Any, transfer: Transfer) -> None:
     order = transfer.order
     handle.setopt(pycurl.URL, order.url)
     handle.setopt(pycurl.PROXY, order.proxy)
+    handle.setopt(pycurl.RESOLVE, _known_addresses(order))
     handle.setopt(pycurl.TIMEOUT_MS, max(int((order.deadline - time.monotonic()) * 1000), 1))
     handle.setopt(pycurl.OPENSOCKETFUNCTION, transfer.open_socket)
     handle.setopt(pycurl.HEADERFUNCTION, transfer.lines.append)
@@ -74,6 +78,30 @@ def aim(handle: Any, transfer: Transfer) -> None:
     handle.setopt(pycurl.POSTFIELDS, order.body)
     # Without these, libcurl would call any body a form, and wait for leave to send a large one.
     handle.setopt(pycurl.HTTPHEADER, [*order.lines, b"Content-Type:", b"Expect:"])
+
+
+def origin_of(url: str) -> str:
+    return "/".join(url.split("/", 3)[:3])
+
+
+@lru_cache(maxsize=2000)
+def host_and_port(origin: str) -> tuple[str, int]:
+    """As libcurl reads them. The host is empty if they are malformed."""
+    try:
+        parts = urlsplit(origin)
+        host, port = parts.hostname or "", parts.port or (443 if parts.scheme == "https" else 80)
+    except ValueError:
+        return "", 0
+    return f"[{host}]" if ":" in host else host, port
+
+
+def _known_addresses(order: Order) -> list[bytes]:
+    """An entry for libcurl's cache of names, so that it looks nothing up. With the plus sign, it expires."""
+    host, port = host_and_port(origin_of(order.url))
+    if not order.addresses or without_dns(host):
+        return []
+    addresses = ",".join(f"[{address}]" if ":" in address else address for address in order.addresses)
+    return [f"+{host}:{port}:{addresses}".encode()]
 
 
 def allow_for(handle: Any, quirks: Quirks) -> None:

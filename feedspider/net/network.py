@@ -7,6 +7,7 @@ import time
 from collections.abc import Awaitable, Callable
 
 from feedspider.model.failures import Failure
+from feedspider.net.resolver import Miss, Resolver
 from feedspider.web.places import place_of
 from feedspider.web.urls import host_of, split
 
@@ -15,9 +16,9 @@ _PROBE_GAP, _ROUTE_GAP = 1.0, 0.2
 
 
 class Network:
-    def __init__(self, can_connect: Callable[[str], Awaitable[bool]], witnesses: list[str]) -> None:
+    def __init__(self, can_connect: Callable[[str], Awaitable[bool]], witnesses: list[str], resolver: Resolver) -> None:
         """`witnesses` are origins that have answered before."""
-        self._can_connect = can_connect
+        self._can_connect, self._resolver = can_connect, resolver
         self.witnesses = {place_of(origin + "/").lane: origin for origin in witnesses}
         self._last_answer = self._last_probe = self._last_route = 0.0
         self._probing = asyncio.Lock()
@@ -41,18 +42,24 @@ class Network:
 
     async def is_down(self, url: str) -> bool:
         """Ask after `url` has failed. The network is up if another host has just answered, or can be connected to."""
-        others = [origin for origin in self.witnesses.values() if host_of(origin) != host_of(url)]
+        others = self._witnesses_besides(url)
         if others and await self._is_down_since(time.monotonic() - _PROBE_GAP, others):
             return True
         if time.monotonic() - self._last_route < _ROUTE_GAP:  # dead names come by the hundred
             return False
-        if not await _has_no_route(host_of(url)):
+        lookup = await self._resolver.look_up(host_of(url))
+        if lookup.miss is Miss.NO_SUCH_NAME or (lookup.addresses and not _have_no_route(lookup.addresses)):
             self._last_route = time.monotonic()
             return False
         # The outage may have begun within that last second, or only this name's servers may be failing.
         asked = time.monotonic()
         await asyncio.sleep(_PROBE_GAP)
-        return not others or await self._is_down_since(asked, others)
+        if others := self._witnesses_besides(url):  # in a first run, there may be some by now
+            return await self._is_down_since(asked, others)
+        return bool(lookup.addresses) or not (await self._resolver.is_working() or self._last_answer > asked)
+
+    def _witnesses_besides(self, url: str) -> list[str]:
+        return [origin for origin in self.witnesses.values() if host_of(origin) != host_of(url)]
 
     async def _is_down_since(self, moment: float, witnesses: list[str]) -> bool:
         async with self._probing:
@@ -67,12 +74,16 @@ class Network:
         return self.down_since is not None
 
 
-async def _has_no_route(host: str) -> bool:
-    """All that can be known without a witness: the resolver does not answer, or the kernel has no way out."""
+def _have_no_route(addresses: tuple[str, ...]) -> bool:
+    """Many working networks have no route for IPv6, so only IPv4 counts."""
+    old = [address for address in addresses if ":" not in address]
+    return bool(old) and not any(map(_has_route, old))
+
+
+def _has_route(address: str) -> bool:
     try:
-        found = await asyncio.get_running_loop().getaddrinfo(host.strip("[]"), 80, family=socket.AF_INET)
         with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as unsent:
-            unsent.connect(found[0][4])  # only consults the routing table
+            unsent.connect((address, 80))  # only consults the routing table
     except OSError as error:
-        return error.errno in (socket.EAI_AGAIN, errno.ENETUNREACH)
-    return False
+        return error.errno != errno.ENETUNREACH
+    return True

@@ -35,6 +35,7 @@ class Order:
     method: str = "GET"
     body: bytes = b""
     cut: int | None = None  # at this size, keep what has come and hang up
+    addresses: tuple[str, ...] = ()  # of its host, once that has been looked up
 
     @property
     def is_relayed(self) -> bool:

@@ -9,6 +9,7 @@ import pytest
 
 from feedspider.net.guard import Guard
 from feedspider.net.network import Network
+from feedspider.net.resolver import Resolver
 from tests.conftest import wait_for
 from tests.localweb.content import Blog, a, add_blog, add_pages, link, page, redirect
 from tests.localweb.server import Answer
@@ -104,4 +105,4 @@ def test_a_failure_is_ours_only_if_hosts_that_answered_before_fail_too(witness_a
     async def can_connect(origin):
         return witness_answers
 
-    assert asyncio.run(Network(can_connect, ["http://127.0.0.2"]).is_down("http://127.0.0.1/")) is not witness_answers
+    assert asyncio.run(Network(can_connect, ["http://127.0.0.2"], Resolver()).is_down("http://127.0.0.1/")) is not witness_answers
