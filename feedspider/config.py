@@ -134,6 +134,8 @@ class Config:
     blocklist: tuple[str, ...] = _setting((), items)
     batch: int = _setting(200, count, otherwise="CONCURRENT_REQUESTS")
     platform_lanes: int = _setting(8, count)
+    address_concurrency: int = _setting(8, count)
+    address_rate: int = _setting(8, count)
     hub_pages: int = _setting(2000, count)
     max_links: int = _setting(20_000_000, count)
     max_subdomains: int = _setting(1000, count)

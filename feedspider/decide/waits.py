@@ -2,12 +2,14 @@
 
 from feedspider.model.failures import TLS_FAILURES, Failure
 from feedspider.model.jobs import Job, LinkCheck, Poll
-from feedspider.model.outcomes import Context, Pace
+from feedspider.model.outcomes import Context, Pace, RateLimitRule
 from feedspider.model.replies import Reply
 from feedspider.web.places import place_of
 
 WAITS = (2, 10, 300, 1800, 3 * 3600, 86400, 7 * 86400)
 _LONGEST_UNASKED_HOLD = 600
+# A site's own back-off is not enough: on a platform or a shared server, each 429 is another site's first.
+RATE_LIMIT = RateLimitRule(steps=(0, *(2**n for n in range(2, 12)), 3600), memory=86400, domains=3, window=60)
 
 # These seldom pass within seconds, and a crawl should not wait for every dead name that it meets.
 _FIRST_STEP = {
@@ -27,11 +29,17 @@ def pace_after(job: Job, context: Context, reply: Reply, delay: float, crawl_del
         return Pace()
     slow = crawl_delay if crawl_delay > delay else 0
     if not reply.failure or not _asks_for_a_pause(job, context, reply):
-        return Pace(rest=delay, slow=slow)
+        return Pace(rest=delay, slow=slow, is_served=_is_served(reply))
     pause = reply.wait or min(backoff(_earlier_failures(job, context), reply.failure), _LONGEST_UNASKED_HOLD)
     if reply.failure is Failure.UNAVAILABLE and place_of(job.url).platform:
         return Pace(rest=delay, slow=max(slow, pause))  # one blog's trouble is not the platform's
-    return Pace(rest=delay, hold=pause, slow=slow)
+    rule = RATE_LIMIT if reply.failure is Failure.RATE_LIMITED else None
+    return Pace(rest=delay, hold=pause, slow=slow, rate_limit=rule)
+
+
+def _is_served(reply: Reply) -> bool:
+    """Servers that refuse all else often still give robots.txt, and redirects."""
+    return 0 < reply.status < 500 and not reply.location and not reply.url.endswith("/robots.txt")
 
 
 def _asks_for_a_pause(job: Job, context: Context, reply: Reply) -> bool:

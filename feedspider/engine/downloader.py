@@ -14,10 +14,11 @@ from scrapy.utils.defer import deferred_from_coro
 from scrapy.utils.httpobj import urlparse_cached
 from twisted.internet.defer import Deferred
 
+from feedspider.engine.addresses import AddressGate
 from feedspider.engine.handler import REPLY, curl_of
 from feedspider.engine.run import run_of
 from feedspider.engine.tally import groups_served
-from feedspider.engine.turns import Turn, turn_of
+from feedspider.engine.turns import Declined, Turn, turn_of
 from feedspider.model.failures import NO_CONNECTION, OUR_NETWORK, Failure
 from feedspider.model.replies import Reply
 from feedspider.net.network import Network
@@ -31,6 +32,7 @@ class GatedDownloader:
         self._crawler, self._run, self._curl = crawler, run_of(crawler), curl_of(crawler)
         witnesses = Activity(self._run.store).answering()
         self._network = self._run.network = Network(self._curl.can_connect, witnesses, self._curl.resolver)
+        self._gate = AddressGate(self._curl, self._run.claims)
         self._next_start: TTLCache[str, float] = TTLCache(10_000, 3600)  # by host
         self.active: set[Request] = set()
         self.handlers = DownloadHandlers(crawler)
@@ -55,6 +57,8 @@ class GatedDownloader:
         if not turn or turn.sent:
             await self._wait_for_a_gap(request, turn)
         request.meta.pop(REPLY, None)
+        if turn and not await self._gate.admits(turn, request.url, self._proxy_of(request)):
+            raise Declined(Failure.ADDRESS_BUSY)
         try:
             response = await self.handlers.download_request_async(request)
         finally:
@@ -76,9 +80,7 @@ class GatedDownloader:
         reply = request.meta.get(REPLY) or Reply(request.url, requested=True)  # another handler leaves none
         if reply.status:
             self._network.answered(reply.url, turn.lease.ticket.lane)
-        elif (
-            reply.failure in NO_CONNECTION and not self._is_proxied(request) and await self._network.is_down(reply.url)
-        ):
+        elif reply.failure in NO_CONNECTION and not self._proxy_of(request) and await self._network.is_down(reply.url):
             reply = replace(reply, failure=Failure.OFFLINE)
         if reply.failure in OUR_NETWORK:
             self._network.went_down(reply.failure)
@@ -87,14 +89,16 @@ class GatedDownloader:
         turn.sent = reply
         self._run.tally.count_request(turn.lease, groups_served(turn.lease, self._run.store.groups.now), reply)
 
-    def _is_proxied(self, request: Request) -> bool:
-        return bool(request.meta.get("proxy", self._curl.proxy_for(request.url)))
+    def _proxy_of(self, request: Request) -> str:
+        return request.meta.get("proxy", self._curl.proxy_for(request.url)) or ""
 
     def needs_backout(self) -> bool:
         return False  # the scheduler leases no more than a batch
 
     async def stop(self) -> int:
+        self._run.claims.close()
         return self._curl.stop()
 
     def close(self) -> None:
+        self._run.claims.close()
         self._curl.stop()

@@ -14,6 +14,7 @@ from feedspider.actions.plant import plant_heir
 from feedspider.config import Config
 from feedspider.decide.before import allows
 from feedspider.decide.waits import pace_after
+from feedspider.engine.addresses import Claims
 from feedspider.engine.tally import Tally, groups_served
 from feedspider.engine.turns import Turn
 from feedspider.errors import StoreDown
@@ -45,6 +46,7 @@ class Run:
         self.turns: set[Turn] = set()
         self.finished: list[Ack] = []
         self.wake = asyncio.Event()
+        self.claims = Claims(self.wake)
 
     def finish(self, turn: Turn, outcome: Outcome) -> None:
         """Hand the job in. The scheduler stores it with its next exchange."""
@@ -53,7 +55,7 @@ class Run:
         self.turns.remove(turn)
         delay = self.config.delay
         pace = pace_after(turn.job, turn.context, turn.sent, delay, turn.crawl_delay) if turn.sent else Pace()
-        self.finished.append(Ack(turn.lease, outcome, pace))
+        self.finished.append(Ack(turn.lease, outcome, pace, turn.address))
         self.wake.set()
 
     async def conclude(self, turn: Turn, outcome: Outcome) -> None:

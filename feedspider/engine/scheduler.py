@@ -95,6 +95,7 @@ class FrontierScheduler(BaseScheduler):
 
     def _close_spider(self, error: BaseException | None = None) -> None:
         self._run.error, self._run.stopping = self._run.error or error, True
+        self._run.claims.close()
         reason, mode = ("failed", "fast") if error else ("finished", "graceful")
         closing = self._crawler.engine.close_spider_async(reason=reason, mode=mode, error=bool(error))  # type: ignore[arg-type]
         self._closing = asyncio.create_task(closing)
@@ -123,7 +124,7 @@ class FrontierScheduler(BaseScheduler):
     async def _rest(self, seconds: float) -> None:
         """Until a job is finished, or for so long."""
         run = self._run
-        if not run.finished:
+        if not run.finished and not run.claims.waiting:
             run.wake.clear()
         timer = asyncio.get_running_loop().call_later(seconds, run.wake.set)
         # Several acknowledgements in one exchange cost much less than one each.
@@ -143,13 +144,15 @@ class FrontierScheduler(BaseScheduler):
             room,
             in_turn=self._work.serves_views_in_turn,
             takes_suspect=not any(turn.lease.is_suspect for turn in run.turns),
+            claims=run.claims.waiting,
+            answer=run.claims.answer,
         )
         run.finished.clear()
         if self._down_since:
             logger.warning("Redis is back; going on")
         run.outage = self._down_since = None
         for lease in leases:
-            turn = Turn(lease, lease.job, lease.context)
+            turn = Turn(lease, lease.job, lease.context, lease.ticket.address)
             run.turns.add(turn)
             self._work.begin(turn)
         return _IDLE_TICK if wait is not None and len(leases) == room else wait
@@ -161,7 +164,7 @@ class FrontierScheduler(BaseScheduler):
             run.store.groups.refresh()
             self._work.tend()
         if run.turns and now - self._renewed > run.config.lease_seconds / 5:
-            run.frontier.renew(turn.lease for turn in run.turns)
+            run.frontier.renew((turn.lease, turn.address) for turn in run.turns)
             self._renewed = now
 
     def _room(self) -> int:
@@ -183,6 +186,7 @@ class FrontierScheduler(BaseScheduler):
     def _note_outage(self, error: StoreDown) -> None:
         now = time.monotonic()
         self._run.outage = error
+        self._run.claims.refuse()
         if self._work.ends and (isinstance(error, StoreFull) or now - (self._down_since or now) > OUTAGE_PATIENCE):
             raise error
         if not self._down_since:

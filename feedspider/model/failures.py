@@ -42,6 +42,7 @@ class Failure(IntEnum):
     CROWDED = 85, "too many large downloads at once"
     STOPPED = 86, "stopped"
     WAITING = 87, "waiting for robots.txt"
+    ADDRESS_BUSY = 88, "waiting for a turn at its server"
 
     cause: str
 
@@ -66,4 +67,4 @@ NO_CONNECTION = TLS_FAILURES | {Failure.DNS, Failure.CONNECT, Failure.TIMEOUT, F
 BUSY = frozenset({Failure.UNAVAILABLE, Failure.RATE_LIMITED})
 NOT_THERE = frozenset({Failure.MISSING, Failure.REJECTED})
 PASSING = NO_CONNECTION | BUSY | {Failure.SERVER, Failure.ROBOTS_DOWN}
-POSTPONED = OUR_NETWORK | {Failure.CROWDED, Failure.STOPPED, Failure.WAITING, Failure.BLOCKLISTED}
+POSTPONED = OUR_NETWORK | {Failure.CROWDED, Failure.STOPPED, Failure.WAITING, Failure.ADDRESS_BUSY, Failure.BLOCKLISTED}

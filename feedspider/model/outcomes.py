@@ -66,9 +66,20 @@ class Outcome(Struct, frozen=True, kw_only=True):
     unverified: Sighting | None = None
 
 
+class RateLimitRule(Struct, frozen=True):
+    """What 429s add up to, among all workers. Times are in seconds."""
+
+    steps: tuple[float, ...]  # the least hold after the first in a row, the second, and so on
+    memory: float  # for how long after a hold the row goes on
+    domains: int  # so many of one address, within the window, hold that address
+    window: float
+
+
 class Pace(Struct, frozen=True):
     """How long others must wait after a job, in seconds."""
 
     rest: float = 0  # its lane
     hold: float = 0  # its domain or its whole platform, at the server's request
     slow: float = 0  # its site alone
+    rate_limit: RateLimitRule | None = None  # after a 429
+    is_served: bool = False  # the answer ends a row of 429s

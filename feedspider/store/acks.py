@@ -5,9 +5,9 @@ from typing import Any
 from msgspec import Struct
 
 from feedspider.model.jobs import Verify
-from feedspider.model.outcomes import Outcome, Pace
+from feedspider.model.outcomes import Outcome, Pace, RateLimitRule
 from feedspider.store.groups import StoredGroups
-from feedspider.store.leases import Lease
+from feedspider.store.leases import AddressLimits, Lease
 from feedspider.store.queues import Queue, job_entry, link_entries, milliseconds
 from feedspider.store.states import change_between, json_text, site_entry
 from feedspider.web.places import place_of
@@ -25,9 +25,19 @@ class Ack(Struct, frozen=True):
     lease: Lease
     outcome: Outcome
     pace: Pace = Pace()
+    address: str = ""  # where the lease has a slot by now
 
 
-def ack_entry(ack: Ack, groups: StoredGroups, limits: Limits) -> dict[str, Any]:
+def _rule_entry(rule: RateLimitRule) -> dict[str, Any]:
+    return {
+        "steps": [milliseconds(step) for step in rule.steps],
+        "memory": milliseconds(rule.memory),
+        "domains": rule.domains,
+        "window": milliseconds(rule.window),
+    }
+
+
+def ack_entry(ack: Ack, groups: StoredGroups, limits: Limits, address_limits: AddressLimits) -> dict[str, Any]:
     lease, outcome, ticket = ack.lease, ack.outcome, ack.lease.ticket
     url = lease.job.url or f"https://{lease.site}/"  # a queued poll has none
     queue = Queue.named(ticket.queue)
@@ -35,6 +45,10 @@ def ack_entry(ack: Ack, groups: StoredGroups, limits: Limits) -> dict[str, Any]:
         "rest": milliseconds(ack.pace.rest),
         "hold": milliseconds(ack.pace.hold),
         "slow": milliseconds(ack.pace.slow),
+        "rate_limit": ack.pace.rate_limit and _rule_entry(ack.pace.rate_limit),
+        "is_served": ack.pace.is_served,
+        "address": ack.address,
+        "address_limits": ack.address and address_limits,
         "wait": milliseconds(outcome.wait),
         "fetched": outcome.fetched,
         "for_this_round": outcome.for_this_round,

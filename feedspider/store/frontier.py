@@ -12,12 +12,13 @@ from feedspider.model.jobs import Duty, Job, NewJob, Poll
 from feedspider.model.views import View
 from feedspider.store.acks import Ack, Limits, ack_entry
 from feedspider.store.connection import Store, chunks, pairs
-from feedspider.store.leases import Lease, lease_from
+from feedspider.store.leases import AddressLimits, Claim, Lease, lease_from
 from feedspider.store.queues import Queue, QueueKind, decode_queued, job_entry, milliseconds, page_of
 from feedspider.store.views import IDLE_SECONDS, view_entry
 from feedspider.web.places import place_of
 
 LEAST_LINKS_KEPT = 250
+_ADDRESS_KNOWN_SECONDS = 3600
 
 _encode = msgspec.json.encode
 
@@ -36,6 +37,7 @@ class Frontier:
     def __init__(self, store: Store, max_pages: int = 0) -> None:
         self._store, self._prefix, self._limits = store, store.prefix, limits_of(store, max_pages)
         self._token, self._exchanges = secrets.token_hex(6), 0
+        self._address_limits = AddressLimits(store.config.address_concurrency, store.config.address_rate)
 
     def exchange(
         self,
@@ -45,10 +47,13 @@ class Frontier:
         *,
         in_turn: bool = True,
         takes_suspect: bool = True,
+        claims: Sequence[Claim] = (),
+        answer: Callable[[list[bool]], object] = bool,
     ) -> Exchanged:
         """Store `acks` and take up to `count` leases, in one round trip. Safe to repeat.
 
         Unless the views are served `in_turn`, each is served only when those before it have nothing.
+        If there are `claims`, `answer` is told which of them are granted.
         """
         store, config, groups = self._store, self._store.config, self._store.groups.now
         self._exchanges += 1
@@ -61,15 +66,31 @@ class Frontier:
             "kept": self._limits.kept - 5,  # a few have been fetched since it was last full
             "in_turn": in_turn,
             "takes_suspect": takes_suspect,
+            "limits": self._address_limits,
         }
-        commands = [store.script("ack", _encode(ack_entry(ack, groups, self._limits))) for ack in acks]
-        wait, *values = store.batch([*commands, store.script("lease", _encode(request))])[-1]
+        entries = (ack_entry(ack, groups, self._limits, self._address_limits) for ack in acks)
+        commands = [store.script("ack", _encode(entry)) for entry in entries]
+        if claims:
+            commands.append(store.script("claim", _encode(self._claim_request(claims))))
+        replies = store.batch([*commands, store.script("lease", _encode(request))])
+        if claims:
+            answer([bool(granted) for granted in replies[-2]])
+        wait, *values = replies[-1]
         by_id = {view.id: view for view in views}
         leases = [lease_from(four, by_id, groups) for four in chunks(values, 4)]
         return Exchanged(leases, None if wait < 0 else wait / 1000)
 
-    def renew(self, leases: Iterable[Lease]) -> None:
-        held = [(lease.ticket.lane, lease.ticket.token) for lease in leases]
+    def _claim_request(self, claims: Sequence[Claim]) -> dict[str, object]:
+        return {
+            "claims": claims,
+            "limits": self._address_limits,
+            "lease_ms": milliseconds(self._store.config.lease_seconds),
+            "known_ms": milliseconds(_ADDRESS_KNOWN_SECONDS),
+        }
+
+    def renew(self, leases: Iterable[tuple[Lease, str]]) -> None:
+        """Each comes with the address at which it has a slot, if any."""
+        held = [(lease.ticket.lane, lease.ticket.token, address) for lease, address in leases]
         self._store.run("renew", _encode(held), milliseconds(self._store.config.lease_seconds))
 
     def pass_over(self, lease: Lease, is_allowed: Callable[[Job], bool]) -> None:

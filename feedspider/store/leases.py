@@ -32,6 +32,21 @@ class Ticket(Struct, frozen=True):
     owner_is_busy: bool = False
     refusals: int = 0
     is_settled: bool = False
+    address: str = ""  # where its lane's last request went; the lease has a slot there
+
+
+class Claim(Struct, frozen=True):
+    """A lease's wish to change its slot at one address for one at another. Either may be empty."""
+
+    lane: str
+    token: str
+    held: str
+    wanted: str
+
+
+class AddressLimits(Struct, frozen=True):
+    at_once: int
+    per_delay: int
 
 
 class Lease(Struct, frozen=True):

@@ -29,13 +29,15 @@ _CONSTANTS = {
 }
 # Each operation, with the files that are put before it.
 OPERATIONS = {
-    "lease": ("views", "picking"),
-    "ack": ("sites",),
+    "lease": ("views", "picking", "addresses"),
+    "ack": ("sites", "addresses"),
+    "claim": ("addresses",),
+    "renew": ("addresses",),
     "seed": ("sites",),
     "regroup": ("sites",),
     "commit": ("stream",),
     "publish": ("stream",),
-    **dict.fromkeys(("renew", "enqueue", "requeue", "touch", "trim", "group"), ()),
+    **dict.fromkeys(("enqueue", "requeue", "touch", "trim", "group"), ()),
 }
 
 

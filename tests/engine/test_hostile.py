@@ -105,4 +105,7 @@ def test_a_failure_is_ours_only_if_hosts_that_answered_before_fail_too(witness_a
     async def can_connect(origin):
         return witness_answers
 
-    assert asyncio.run(Network(can_connect, ["http://127.0.0.2"], Resolver()).is_down("http://127.0.0.1/")) is not witness_answers
+    assert (
+        asyncio.run(Network(can_connect, ["http://127.0.0.2"], Resolver()).is_down("http://127.0.0.1/"))
+        is not witness_answers
+    )

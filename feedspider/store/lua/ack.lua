@@ -48,12 +48,29 @@ local function write_sites()
   for _, site in ipairs(ack.links or {}) do add_links(site, ack.limits) end
 end
 
+local function hold(name, length)
+  call('ZREMRANGEBYSCORE', P .. 'holds', 0, now)
+  call('ZADD', P .. 'holds', 'GT', now + length, name)
+end
+
+-- Each 429 that follows a hold takes the next of the rule's steps. Those that were in flight together count once.
+local function hold_longer(name, least, rule)
+  local key = P .. 'limited:' .. name
+  local step = held_until(name) and 0 or rule.steps[math.min(call('INCR', key), #rule.steps)]
+  hold(name, math.max(least, step))
+  call('PEXPIRE', key, held_until(name) - now + rule.memory)
+end
+
 local function slow_down()
+  local domain, rule = string.gsub(ack.lane, '#%d+$', ''), ack.rate_limit
   if ack.slow then call('SET', P .. 'slow:' .. ack.site.name, 1, 'PX', ack.slow) end
-  if ack.hold then
-    call('ZREMRANGEBYSCORE', P .. 'holds', 0, now)
-    call('ZADD', P .. 'holds', 'GT', now + ack.hold, (string.gsub(ack.lane, '#%d+$', '')))
-  end
+  if ack.is_served then call('DEL', P .. 'limited:' .. domain, P .. 'limited:' .. (ack.address or domain)) end
+  if not rule then return ack.hold and hold(domain, ack.hold) end
+  hold_longer(domain, ack.hold, rule)
+  if not ack.address then return end
+  local limiting = P .. 'limiting:' .. ack.address
+  keep_until(limiting, domain, now + rule.window)
+  if count_of(limiting) >= rule.domains then hold_longer(ack.address, math.min(ack.hold, rule.steps[#rule.steps]), rule) end
 end
 
 local function open_lane()
@@ -82,4 +99,5 @@ elseif was_dropped or call('ZSCORE', queue, ack.member) then
 end
 call('HDEL', P .. 'unanswered', mark(ack.queue .. ack.member))
 slow_down()
+if ack.address then free_slot(ack.address, ack.token, ack.rest, ack.address_limits) end
 if is_holder then open_lane() end

@@ -1,6 +1,7 @@
--- ARGV[3]: JSON {views, count, token, lease_ms, recheck_ms, kept, in_turn, takes_suspect}.
+-- ARGV[3]: JSON {views, count, token, lease_ms, recheck_ms, kept, in_turn, takes_suspect, limits}.
 -- Takes the best job of up to `count` open lanes, and closes each lane to all workers until the job is acknowledged or
--- the lease runs out. A job stays in its queue meanwhile, so a dead worker loses nothing.
+-- the lease runs out. A job stays in its queue meanwhile, so a dead worker loses nothing. If the lane's address is
+-- known, the lease needs a slot there too.
 -- Returns the milliseconds until a lane next opens (-1: no work is left), then four values for each lease: JSON, the
 -- states of its site and of its owner, and a feed's record.
 local request = cjson.decode(ARGV[3])
@@ -57,8 +58,8 @@ end
 
 -- When to come back to a lane that this view may not use now.
 local function closed_until(view, lane)
-  local held = tonumber(call('ZSCORE', P .. 'holds', (string.gsub(lane, '#%d+$', ''))) or 0)
-  if held > now then
+  local held = held_until((string.gsub(lane, '#%d+$', '')))
+  if held then
     -- A platform's lanes must not all come back in the same instant.
     return held + (string.find(lane, '#') and mark(lane .. held) % math.ceil((held - now) / 4) or 0)
   end
@@ -75,6 +76,25 @@ local function closed_until(view, lane)
   return now + left
 end
 
+-- When to come back to a lane whose address has no room. An ack there may bring the time forward.
+local function crowded_until(view, lane, address)
+  local held = held_until(address)
+  if held then return held end
+  local line, waiter, wanted = P .. 'line:' .. address, view.id .. ' ' .. lane, P .. 'wanted-at:' .. address
+  local is_duty = view.rank < CRAWL_RANK
+  if has_room(address, request.limits, is_duty and 0 or call('EXISTS', wanted)) then
+    call('ZREM', line, waiter)
+    return
+  end
+  local rested = call('ZRANGEBYSCORE', P .. 'resting:' .. address, now + 1, '+inf', 'WITHSCORES', 'LIMIT', 0, 1)[2]
+  -- The longer the line, the less often its lanes look for themselves.
+  local wait = (rested and rested - now or request.recheck_ms) + math.min(10 * call('ZCARD', line), 30000)
+  call('ZADD', line, 'NX', view.rank * 10 * TIMED + now, waiter)
+  call('PEXPIRE', line, wait + 30000)
+  if is_duty then call('SET', wanted, 1, 'PX', wait + 1000) end
+  return now + wait
+end
+
 local function lease_one(view, number)
   local lanes, warm = P .. 'lanes:' .. view.id, P .. 'warm:' .. view.id
   while budget > 0 do
@@ -83,11 +103,17 @@ local function lease_one(view, number)
     if lane then call('ZREM', warm, lane) else lane = call('ZRANGEBYSCORE', lanes, 0, now, 'LIMIT', 0, 1)[1] end
     if not lane then return end
     local lease, later = nil, closed_until(view, lane)
+    local address = not later and call('GET', P .. 'address:' .. lane)
+    if address then later = crowded_until(view, lane, address) end
     if not later then lease, later = next_in_lane(view, lane) end
     if lease then
       lease.view, lease.lane, lease.token = view.id, lane, view.id .. ' ' .. request.token .. number
       call('SET', P .. 'gate:' .. lane, lease.token, 'PX', request.lease_ms)
       call('ZADD', lanes, now + request.lease_ms, lane)
+      if address then
+        lease.address = address
+        take_slot(address, lease.token, request.lease_ms)
+      end
       return lease
     end
     if later then call('ZADD', lanes, later, lane) else call('ZREM', lanes, lane) end

@@ -1,4 +1,9 @@
--- ARGV[3]: JSON [[lane, token]]; ARGV[4]: milliseconds. Extends the leases that are still their holder's.
+-- ARGV[3]: JSON [[lane, token, address]]; ARGV[4]: milliseconds.
+-- Extends the leases that are still their holder's, with their slots at an address.
 for _, lease in ipairs(cjson.decode(ARGV[3])) do
-  if call('GET', P .. 'gate:' .. lease[1]) == lease[2] then call('PEXPIRE', P .. 'gate:' .. lease[1], ARGV[4]) end
+  local lane, token, address = unpack(lease)
+  if call('GET', P .. 'gate:' .. lane) == token then
+    call('PEXPIRE', P .. 'gate:' .. lane, ARGV[4])
+    if address ~= '' then take_slot(address, token, tonumber(ARGV[4])) end
+  end
 end
