@@ -205,7 +205,6 @@ class Curl:
         with closing(handles.new_handle(self._roots)) as handle:
             handles.allow_for(handle, self._quirks.get(origin, _NO_QUIRKS))
             handle.setopt(pycurl.CONNECT_ONLY, 1)
-            handle.setopt(pycurl.DNS_CACHE_TIMEOUT, 0)
             order = Order(origin + "/", "", time.monotonic() + 5, list(self._usual_lines.values()))
             order.addresses = lookup.addresses
             failure, remedy = await self._perform(handle, self._new_transfer(order))

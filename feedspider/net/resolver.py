@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import time
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from contextlib import suppress
 from enum import Enum, auto
@@ -13,6 +14,7 @@ from aiodns import DNSResolver, error
 from cachetools import TTLCache
 
 LOOKUP_SECONDS = 5
+_SLOW_SECONDS = 1
 _KEPT_SECONDS = 60
 _FAILURE_KEPT_SECONDS = 2  # enough for all that one request asks about its name
 _NAMES_KEPT = 10_000
@@ -40,6 +42,8 @@ class Resolver:
         """With no `servers`, those of resolv.conf are asked. The hosts file comes first."""
         self._servers = servers
         self._channel: DNSResolver | None = None
+        self._patient: DNSResolver | None = None
+        self._patient_since = 0.0
         self._found: TTLCache[str, Lookup] = TTLCache(_NAMES_KEPT, _KEPT_SECONDS)
         self._missed: TTLCache[str, Lookup] = TTLCache(_NAMES_KEPT, _FAILURE_KEPT_SECONDS)
         self._asking: dict[tuple[str, str], asyncio.Task[Lookup]] = {}
@@ -69,8 +73,8 @@ class Resolver:
 
     async def close(self) -> None:
         self.stop()
-        if self._channel:
-            await self._channel.close()
+        for channel in filter(None, (self._channel, self._patient)):
+            await channel.close()
 
     async def _shared(self, key: tuple[str, str], ask: Callable[[], Coroutine[Any, Any, Lookup]]) -> Lookup:
         """All who want the same thing wait for one question."""
@@ -83,17 +87,36 @@ class Resolver:
         return Lookup(miss=Miss.STOPPED) if task.cancelled() else task.result()
 
     async def _ask_and_keep(self, host: str) -> Lookup:
-        self._channel = self._channel or self._new_channel()
-        lookup = await _in_time(partial(_addresses_of, host), self._channel)
+        lookup = await self._ask_twice(partial(_addresses_of, host))
         (self._missed if lookup.miss else self._found)[host] = lookup
         return lookup
+
+    async def _ask_twice(self, question: _Question) -> Lookup:
+        """A channel that has had fast answers soon asks again, and then ignores the answers to its earlier tries."""
+        self._channel = self._channel or self._new_channel()
+        tries = [asyncio.create_task(_in_time(question, self._channel))]
+        try:
+            done, _ = await asyncio.wait(tries, timeout=_SLOW_SECONDS)
+            if not done:
+                tries.append(asyncio.create_task(_in_time(question, self._patient_channel())))
+                done, _ = await asyncio.wait(tries, return_when=asyncio.FIRST_COMPLETED)
+            return done.pop().result()
+        finally:
+            for each in tries:
+                each.cancel()
+
+    def _patient_channel(self) -> DNSResolver:
+        """One too young to have learnt haste. The last closes itself when nothing refers to it."""
+        if not self._patient or time.monotonic() - self._patient_since > _SLOW_SECONDS:
+            self._patient, self._patient_since = self._new_channel(LOOKUP_SECONDS), time.monotonic()
+        return self._patient
 
     async def _ask_afresh(self, question: _Question) -> Lookup:
         async with self._new_channel() as channel:  # each has a cache that cannot be turned off
             return await _in_time(question, channel)
 
-    def _new_channel(self) -> DNSResolver:
-        return DNSResolver(self._servers, timeout=1, tries=_TRIES)
+    def _new_channel(self, first_wait: float = _SLOW_SECONDS) -> DNSResolver:
+        return DNSResolver(self._servers, timeout=first_wait, tries=_TRIES)
 
 
 def without_dns(host: str) -> Lookup | None:

@@ -64,3 +64,14 @@ def test_a_signal_ends_a_run_that_waits_for_names(direct, names, host, number):
     crawl.send_signal(number)
     assert "Traceback" not in crawl.communicate(timeout=20)[1]
     assert time.monotonic() - asked < 4.5
+
+
+def test_a_witness_is_looked_up_afresh(names, host):
+    names.otherwise = "127.0.0.1"
+
+    async def use(curl):
+        before = await curl.can_connect(host.url("a.org", ""))
+        names.otherwise = SERVFAIL
+        return before, await curl.can_connect(host.url("a.org", ""))
+
+    assert with_client(use, dns_servers=(names.address,)) == (True, False)
