@@ -7,13 +7,15 @@ import shutil
 import sys
 from pathlib import Path
 
-from benchmarks import parsing, partition, schedule, simulated, store, workers
+from benchmarks import names, parsing, partition, schedule, simulated, store, workers
 
 ALONE = {
     "commands": workers.commands,
     "processes": workers.processes,
     "memory": workers.memory,
     "takeover": workers.takeover,
+    "dns": names.silent,
+    "address": names.one_address,
     "links": store.links,
     "feeds": store.feeds,
     "partition": partition.run,
