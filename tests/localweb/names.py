@@ -5,6 +5,7 @@ import socketserver
 import struct
 import threading
 import time
+from contextlib import suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import NamedTuple
 
@@ -38,7 +39,8 @@ class Names(socketserver.ThreadingUDPServer):
             record = b"\xc0\x0c" + struct.pack("!HHIH", 1, 1, 60, 4) + socket.inet_aton(says)
         time.sleep(self.latency.get(name, 0))
         head = query[:2] + struct.pack("!5H", 0x8180 | code, 1, bool(record), 0, 0)
-        self.socket.sendto(head + query[12 : end + 5] + record, client)
+        with suppress(OSError):  # a slow answer may outlast the server
+            self.socket.sendto(head + query[12 : end + 5] + record, client)
 
     def stop(self):
         self.shutdown()
