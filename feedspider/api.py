@@ -16,6 +16,7 @@ def find(
     max_pages: int | None = None,
     thorough: bool = False,
     again: bool = False,
+    substitutes: bool = False,
     settings: Mapping[str, object] | None = None,
 ) -> list[dict[str, Any]]:
     """The working feeds of `sites` and their subdomains, as dicts with the fields of `export`.
@@ -33,7 +34,8 @@ def find(
         listed = json.dumps(list(sites))
     if max_pages is not None:
         command.append(f"--max-pages={max_pages}")
-    command += [f"--{name}" for name, is_set in {"thorough": thorough, "again": again}.items() if is_set]
+    switches = {"thorough": thorough, "again": again, "substitutes": substitutes}
+    command += [f"--{name}" for name, is_set in switches.items() if is_set]
     environment = dict(os.environ)
     for name, value in (settings or {}).items():
         text = ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)

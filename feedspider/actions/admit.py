@@ -5,20 +5,22 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from feedspider.actions.label import with_labels
-from feedspider.decide import admission, topics
+from feedspider.decide import admission, articles, topics
 from feedspider.decide.admission import Admitted, MustRecheck, Neighbours
 from feedspider.decide.merging import absorbing
 from feedspider.decide.sightings import with_sighting
+from feedspider.store.pending import pending_entry
+from feedspider.model.entries import Entry
 from feedspider.model.feeds import Change, Feed, Sighting
 from feedspider.model.jobs import Snapshot
 from feedspider.store import index
 from feedspider.store.connection import Store
-from feedspider.store.records import Reading, Records
+from feedspider.store.records import Pending, Reading, Records
 
 _NEWEST_ENTRIES_LOOKED_UP = 5
 
 
-def admit(store: Store, fresh: Feed, seen: Sighting, rechecked: Sequence[Snapshot], now: int) -> Admitted | MustRecheck:
+def admit(store: Store, fresh: Feed, seen: Sighting, rechecked: Sequence[Snapshot], now: int, entries: Sequence[Entry] = ()) -> Admitted | MustRecheck:
     by_url = [index.url_slot(url) for url in (fresh.url, *fresh.aliases)]
     by_entry = index.entry_slots(fresh, _NEWEST_ENTRIES_LOOKED_UP)
     by_name = [index.name_slot(fresh)] if fresh.polling else []
@@ -31,12 +33,20 @@ def admit(store: Store, fresh: Feed, seen: Sighting, rechecked: Sequence[Snapsho
         answer = admission.admission_of(fresh, seen, near, rechecked, now)
         if isinstance(answer, MustRecheck):
             return answer
-        feed = answer.feed
+        feed, missed = answer.feed, []
         if answer.is_new and feed.polling:
-            feed, overtaken[:] = topics.sorted_in(feed, reading.feeds_in(beside))
-        return replace(answer, feed=with_labels(store, feed))
+            others = reading.feeds_in(beside)
+            feed, overtaken[:] = topics.sorted_in(feed, others)
+            if replaced := articles.replaced_by(feed, list(entries), others):
+                feed, missed = articles.in_place_of(replaced[0], feed), replaced[1]
+        return replace(answer, feed=with_labels(store, feed), missed=missed)
 
-    answer = Records(store).transact(decide, slots=by_url + by_entry + by_name + beside, ids=[fresh.id])
+    def missed_by(answer: Admitted | MustRecheck) -> list[Pending]:
+        assert isinstance(answer, Admitted)
+        return [pending_entry(answer.feed, entry, now, check=False) for entry in answer.missed]
+
+    slots = by_url + by_entry + by_name + beside
+    answer = Records(store).transact(decide, slots=slots, ids=[fresh.id], entries_of=missed_by)
     for feed in overtaken:
         Records(store).edit(feed.id, topics.as_topic)
     return answer

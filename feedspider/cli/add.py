@@ -26,6 +26,7 @@ class Command(base.Command):
         parser.add_argument(
             "--tier", type=str.lower, choices=("fast", "known", "extra"), help="how often to poll them (known)"
         )
+        options.add_page(parser)
         options.add_column(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -37,22 +38,22 @@ class Command(base.Command):
         if not args:
             raise WrongCall("name a feed's address, or a file of them")
         copies = {arg: copy for arg in args if (copy := CopyFile.open(arg, say))}
-        rows = read_arguments([arg for arg in args if arg not in copies], Purpose.FEEDS, say, opts.column)
+        rows = read_arguments([arg for arg in args if arg not in copies], Purpose.SITES if opts.page else Purpose.FEEDS, say, opts.column)
         for name, copy in copies.items():
             restored = Records(self.store).restore(copy.feeds(self.store.groups))
             say(f"{name}: {plural(restored, 'feed')} restored, {copy.read - restored:,} here already.")
             self.exitcode |= bool(copy.damaged)
         if rows:
-            self._verify(list({row.url: row for row in rows}.values()), opts.tier or "")
+            self._verify(list({row.url: row for row in rows}.values()), opts.tier or "", opts.page)
 
-    def _verify(self, rows: list["Row"], tier: str) -> None:
+    def _verify(self, rows: list["Row"], tier: str, as_page: bool) -> None:
         from feedspider.engine.launch import run_spider
         from feedspider.spiders.add import AddSpider, over_http
         from feedspider.store.connection import chunks
         from feedspider.store.records import Records
 
         records, working, failed = Records(self.store), set(), 0
-        spider = run_spider(self.settings, AddSpider, rows=rows, tier=tier)
+        spider = run_spider(self.settings, AddSpider, rows=rows, tier=tier, as_page=as_page)
         for chunk in chunks(rows, 500):
             for row, feed in zip(chunk, records.at_each([row.url for row in chunk]), strict=True):
                 if not feed or not feed.works:
@@ -62,6 +63,11 @@ class Command(base.Command):
                 elif feed.id not in working:
                     working.add(feed.id)
                     result(feed.url)
+        if as_page:
+            if working or len(rows) > 1:
+                say(f"{plural(len(working), 'page')} followed; {failed:,} failed.")
+            self.exitcode |= not working
+            return
         new, given = spider.run.tally.totals["feeds"], plural(len(rows), "address", "addresses")
         say(f"{plural(len(working), 'working feed')} ({new:,} new) from {given}; {failed:,} failed.")
         self.exitcode |= not working
@@ -76,4 +82,4 @@ def _explained(failed: "Failed | None") -> str:
     cause = f"{failed.failure} ({failed.status})" if failed.status >= 400 else str(failed.failure)
     if failed.failure in PASSING or failed.failure in POSTPONED:
         return f"{cause}; {later}"
-    return f"{cause}; if it is a site, try `{program()} find`" if failed.failure is Failure.NOT_FEED else cause
+    return f"{cause}; if it is a site, try `{program()} find`; to follow a page, add --page" if failed.failure is Failure.NOT_FEED else cause

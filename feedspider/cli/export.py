@@ -24,6 +24,7 @@ class Command(base.Command):
         options.add_feed_filters(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
+        from feedspider.model.feeds import PAGE, SITEMAP
         from feedspider.model.rows import FEED_FIELDS, SITE_FIELDS
         from feedspider.output.files import format_name, replacing, write_sorted
         from feedspider.output.formats import BY_NAME
@@ -31,8 +32,8 @@ class Command(base.Command):
 
         name = format_name(opts.format, opts.output, "txt")
         options.refuse_to_overwrite(opts.output, opts.files)
-        if opts.sites and name == "opml":
-            raise WrongCall("OPML is for feeds, and cannot be used with --sites")
+        if (opts.sites or opts.substitutes) and name == "opml":
+            raise WrongCall(f"OPML is for feeds, and cannot be used with --{'sites' if opts.sites else 'substitutes'}")
         self.take_up_own_groups(opts.group)
         selection = options.feed_filters(opts)
         selection.update(sites=opts.files, column=opts.column, ordered=False)
@@ -40,6 +41,8 @@ class Command(base.Command):
             rows = self.catalogue.sites(**selection)
         else:
             rows = self.catalogue.feeds(records=opts.everything and name == "jsonl", **selection)
+        if name == "opml":  # no reader could subscribe to them
+            rows = (row for row in rows if row["format"] not in (PAGE, SITEMAP))
         chosen = groups_named(opts.group, self.store.groups.now)
         folders = [group for group in self.store.groups.now.narrowest_first() if not chosen or group in chosen]
         with replacing(opts.output) as file:
@@ -54,5 +57,5 @@ class Command(base.Command):
             say(f"{what} written.")
         if left_out := self.catalogue.left_out:
             reasons = ", ".join(f"{reason} {number:,}" for reason, number in sorted(left_out.items()))
-            how = "" if opts.sites else ", or choose with --status and --kind"
+            how = "" if opts.sites else ", or choose with --status, --kind and --substitutes"
             say(f"Left out: {reasons}. To get them, add --everything{how}.")

@@ -30,6 +30,7 @@ class Command(base.Command):
         parser.add_argument("--max-pages", metavar="N", help="pages per site (50)")
         parser.add_argument("--thorough", action="store_true", help="read each site up to its cap, with no early stop")
         parser.add_argument("--again", action="store_true", help="look afresh at sites that have been visited")
+        parser.add_argument("--substitutes", action="store_true", help="where a site has no feed, follow its news sitemap or its list of articles")
         options.add_output(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -51,12 +52,13 @@ class Command(base.Command):
         with replacing(opts.output) as file:
             self._forget_visits(seeds, opts.again)
             findings = Findings(self.store, seeds, prints=form == "txt" and not opts.output)
-            spider = run_spider(self.settings, FindSpider, seeds=seeds, view=view, on_feed=findings.note_new)
+            spider = run_spider(self.settings, FindSpider, seeds=seeds, view=view, on_feed=findings.note_new, with_substitutes=opts.substitutes)
             sites, feeds = findings.final()
             if not findings.prints:
                 writer = BY_NAME[form](FEED_FIELDS, self.store.groups.now.narrowest_first())
                 write_sorted((feed_row(feed, time.time()) for feed in feeds), writer, file)
         _explain(sites, len(feeds), opts.files)
+        _say_what_can_be_followed(sites)
         _say_how_old(sites, started if spider.run.tally.totals["requests"] else time.time())
         if opts.output:
             say(f"{plural(len(feeds), 'feed')} written to {opts.output}.")
@@ -74,6 +76,15 @@ class Command(base.Command):
             known = Summaries(self.store).of(sites, with_subdomains=True)
             sites = [site.site for site in known if is_no_answer(site, time.time())]
         forget(self.store, sites)
+
+
+def _say_what_can_be_followed(sites: list["SiteSummary"]) -> None:
+    offered = [site for site in sites if site.substitute]
+    followed = [site for site in offered if any(feed.url == site.substitute and feed.works for feed in site.feeds)]
+    if followed:
+        say(f"{plural(len(followed), 'site')} with no feed followed by a substitute: {program()} export --substitutes")
+    if left := len(offered) - len(followed):
+        say(f"{plural(left, 'site')} with no feed can be followed by a news page or sitemap: add --substitutes.")
 
 
 def _say_how_old(sites: list["SiteSummary"], started: float) -> None:

@@ -24,6 +24,10 @@ def add_column(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--column", default="", metavar="NAME", help="the column of addresses, if a table has several")
 
 
+def add_page(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--page", action="store_true", help="take a page's list of articles, or a sitemap, as a feed")
+
+
 def add_output(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "-o", "--output", metavar="FILE", help="write to this file, in the format that its suffix names"
@@ -55,6 +59,7 @@ def add_feed_filters(parser: argparse.ArgumentParser) -> None:
         "--since", metavar="WHEN", help="first seen since a date or time (UTC), or within an age such as 7d"
     )
     parser.add_argument("--changed-since", metavar="WHEN", help="those that have appeared, moved or died since then")
+    parser.add_argument("--substitutes", action="store_true", help="only the pages and sitemaps that stand in for feeds")
 
 
 def feed_filters(opts: argparse.Namespace) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from feedspider.decide.novelty import baseline
 from feedspider.decide.ownership import domain_linked_to
 from feedspider.decide.schedule import FIRST_WAIT, Rhythm
 from feedspider.decide.sightings import MAX_ALIASES, with_sighting
-from feedspider.model.entries import ParsedFeed
+from feedspider.model.entries import Entry, ParsedFeed
 from feedspider.model.feeds import Change, Feed, Polling, Sighting, State, Twin, feed_id, polling_of
 from feedspider.model.jobs import Snapshot
 from feedspider.model.replies import Reply
@@ -35,6 +35,7 @@ class Neighbours(NamedTuple):
 
 class Admitted(Change, frozen=True):
     is_new: bool = False
+    missed: Sequence[Entry] = ()  # by the substitute that it replaces
 
 
 class MustRecheck(NamedTuple):
@@ -122,6 +123,7 @@ def likeness_of(feed: Feed) -> Likeness:
 
 
 def _twin_among(feeds: Sequence[Feed], fresh: Feed, rechecked: Sequence[Snapshot]) -> Feed | None:
+    feeds = [feed for feed in feeds if not feed.is_substitute and not fresh.is_substitute]
     snapshots = {each.feed: each for each in rechecked if each.sketch}
     for feed in feeds:
         likeness = likeness_of(feed)
@@ -133,11 +135,11 @@ def _twin_among(feeds: Sequence[Feed], fresh: Feed, rechecked: Sequence[Snapshot
 
 
 def _too_old_to_compare(namesakes: Sequence[Feed], fresh: Feed, rechecked: Sequence[Snapshot], now: int) -> Feed | None:
-    if not fresh.polling or not fresh.polling.sketch or len(rechecked) >= MAX_RECHECKS:
+    if fresh.is_substitute or not fresh.polling or not fresh.polling.sketch or len(rechecked) >= MAX_RECHECKS:
         return None
     outdated_before = fresh.last_entry or now - _UNDATED_STALE_SECONDS
     looked_at = {each.feed for each in rechecked}
     for feed in namesakes:
-        if feed.id not in looked_at and not feed.failures and polling_of(feed).fetched <= outdated_before:
+        if feed.id not in looked_at and not (feed.failures or feed.is_substitute) and polling_of(feed).fetched <= outdated_before:
             return feed
     return None

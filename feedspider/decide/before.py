@@ -8,7 +8,7 @@ from feedspider.model.answers import Failed
 from feedspider.model.failures import Failure
 from feedspider.model.feeds import State
 from feedspider.model.finds import Link, Way
-from feedspider.model.jobs import Job, LinkCheck, Page, Verify
+from feedspider.model.jobs import Job, LinkCheck, Page, Scout, Verify
 from feedspider.model.outcomes import Context, Fate, Outcome
 from feedspider.model.sites import SiteState, Stop
 from feedspider.model.views import Terms
@@ -24,6 +24,8 @@ def needless(job: Job, context: Context) -> Outcome | None:
         return Outcome(fate=Fate.PASS_OVER)
     if isinstance(job, LinkCheck) and context.is_settled:
         return Outcome()
+    if isinstance(job, Scout) and (context.owner.has_feed or (context.owner_is_busy and not job.route.via)):
+        return Outcome(fate=Fate.DONE if context.owner.has_feed else Fate.LEAVE)
     if isinstance(job, Page) and is_unpromising(job, context):
         return stopped(context, Stop.EARLY)
     return _needless_candidate(job, context) if isinstance(job, Verify) else None
@@ -47,7 +49,7 @@ def _needless_candidate(job: Verify, context: Context) -> Outcome | None:
         return Outcome(fate=Fate.LEAVE)
     if is_given_up:
         return Outcome(owner=replace(context.owner, dropped=True))
-    if context.is_settled and not context.feed and not job.fallbacks:
+    if context.is_settled and not context.feed and not job.fallbacks and not job.as_page:
         return Outcome()
     return None
 
@@ -62,7 +64,7 @@ def is_known(job: Verify, context: Context) -> bool:
     feed = context.feed
     if not feed:
         return False
-    if context.is_settled:
+    if context.is_settled and not job.as_page:
         return True
     if feed.state is State.REMOVED:
         return job.way is not Way.HAND

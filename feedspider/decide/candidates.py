@@ -6,7 +6,7 @@ from feedspider.decide import harvest, redirects
 from feedspider.decide.ownership import twin_at
 from feedspider.decide.waits import backoff
 from feedspider.model.answers import Answer, Failed, Html, Opml, Redirect
-from feedspider.model.failures import BUSY, PASSING, Failure
+from feedspider.model.failures import BUSY, LISTLESS, PASSING, Failure
 from feedspider.model.feeds import Kind, Listing, Sighting, Sign, State
 from feedspider.model.finds import DECLARED, OFFERED, Finds, Way
 from feedspider.model.jobs import Compare, NewJob, Page, Recheck, Snapshot, Verify
@@ -17,7 +17,7 @@ from feedspider.web.tenants import is_language
 from feedspider.web.urls import split
 
 CANDIDATE_TRIES = 6
-_NO_FEED_AT_ALL = (Failure.NOT_FEED, Failure.NOT_TEXT, Failure.PRIVATE, Failure.IGNORED)
+_NO_FEED_AT_ALL = (*LISTLESS, Failure.NOT_FEED, Failure.NOT_TEXT, Failure.PRIVATE, Failure.IGNORED)
 _FILES_IN_ANY_FOLDER = ("index.xml", "rss.xml", "feed.xml", "atom.xml")
 _WITHHELD = (Failure.BARRED, Failure.BLOCKED, Failure.TOO_LARGE)
 
@@ -87,7 +87,7 @@ def _was_a_page(job: Verify, context: Context, finds: Finds, now: int) -> Outcom
 
 def _failed(job: Verify, context: Context, failed: Failed) -> Outcome:
     failure, first = failed.failure, redirects.from_the_start(job)
-    if job.fallbacks and failure not in BUSY and failure is not Failure.BARRED:
+    if job.fallbacks and (job.page or (failure not in BUSY and failure is not Failure.BARRED)):
         return Outcome(jobs=[NewJob(replace(first, url=job.fallbacks[0], fallbacks=job.fallbacks[1:]))])
     if _is_worth_another_try(job, failure):
         again = NewJob(replace(first, tries=job.tries + 1), wait=max(backoff(job.tries, failure), failed.wait))

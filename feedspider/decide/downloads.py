@@ -5,10 +5,11 @@ import re
 from msgspec.structs import replace
 from xxhash import xxh3_64_intdigest
 
+from feedspider.decide.articles import with_shapes
 from feedspider.decide.identity import sketch_of
 from feedspider.decide.schedule import DAY
 from feedspider.model.entries import ParsedFeed
-from feedspider.model.feeds import Feed, Kind, Polling, State
+from feedspider.model.feeds import PAGE, SITEMAP, Feed, Kind, Polling, State
 from feedspider.model.replies import Reply
 from feedspider.read.feeds import about
 from feedspider.read.feeds.labels import has_titles, kind_of
@@ -61,6 +62,8 @@ def described(feed: Feed, state: Polling, parsed: ParsedFeed, now: int) -> Feed:
         feed, state = _relabelled(feed, state, parsed, now)
     sketch = sketch_of(parsed.entries, feed.site_url) if parsed.entries else state.sketch
     oldest = min((entry.published for entry in parsed.entries if entry.published), default=0)
+    if parsed.format == PAGE:
+        state = replace(state, shapes=with_shapes(state.shapes, parsed.entries))
     return replace(
         feed,
         title=parsed.title or feed.title,
@@ -77,7 +80,8 @@ def described(feed: Feed, state: Polling, parsed: ParsedFeed, now: int) -> Feed:
 
 def _relabelled(feed: Feed, state: Polling, parsed: ParsedFeed, now: int) -> tuple[Feed, Polling]:
     """A label that would stop its polling must be borne out by several downloads in a row."""
-    kind = Kind.TOPIC if feed.kind is Kind.TOPIC else kind_of(parsed, feed.url, now)
+    keeps_its_kind = feed.kind is Kind.TOPIC or parsed.format in (PAGE, SITEMAP)
+    kind = feed.kind if keeps_its_kind else kind_of(parsed, feed.url, now)
     labelled = replace(feed, kind=kind, titled=has_titles(parsed))
     is_stopping = feed.tier and not labelled.tier
     if is_stopping and len(parsed.entries) < _ENTRIES_TO_JUDGE_BY:

@@ -5,7 +5,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from feedspider.decide import topics
+from feedspider.decide import substitutes, topics
 from feedspider.decide.habits import spellings
 from feedspider.decide.tenants import part_of
 from feedspider.model.finds import DECLARED, MAX_CANDIDATES, OFFERED, Candidate, Finds, Link, Way
@@ -46,6 +46,7 @@ def page_read(url: str, context: Context, finds: Finds, now: int, is_start: bool
         earlier_origin="",
     )
     jobs = candidate_jobs(url, context, _with_folders_feed(finds, context.site), is_start)
+    site, jobs = substitutes.after_a_look(site, url, finds), jobs + substitutes.scouts_for(url, finds)
     if not context.site.has_feed and not finds.candidates and context.site.pages_read < _SAMPLING_PAGES:
         kept = _with_a_sample_article(kept, own)
     return Outcome(site=site, fetched=(url, *spellings(split(url)[1])), links=kept, jobs=jobs)

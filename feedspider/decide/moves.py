@@ -8,7 +8,7 @@ from feedspider.decide.ownership import twin_at
 from feedspider.model.answers import Failed
 from feedspider.model.entries import ParsedFeed
 from feedspider.model.failures import BUSY, Failure
-from feedspider.model.feeds import Feed, Reason, polling_of
+from feedspider.model.feeds import SITEMAP, Feed, Reason, polling_of
 from feedspider.model.jobs import Compare, Poll, StandIn
 from feedspider.web.places import place_of, url_key
 
@@ -31,12 +31,15 @@ def looks_the_same(feed: Feed, url: str, other: Likeness) -> bool:
 def is_same_publication(feed: Feed, url: str, parsed: ParsedFeed) -> bool:
     if looks_the_same(feed, url, Likeness(parsed.title, parsed.home, sketch_of(parsed.entries, parsed.home), 0)):
         return True
+    if feed.is_substitute and place_of(url).site == place_of(feed.url).site:
+        return True
     return news_in(parsed.entries, polling_of(feed).seen, feed.first_seen, feed.last_entry).overlaps
 
 
 def is_at_a_trusted_address(job: Poll, feed: Feed) -> bool:
     """If not, the poll must read what is there, and see that it is the same publication."""
-    if job.stand_in:
+    is_an_index = feed.format == SITEMAP and polling_of(feed).moving_to and not job.route.via
+    if job.stand_in or is_an_index:  # the validators that we have are not this address's
         return False
     if not job.route.via or url_key(job.url) in (url_key(feed.url), url_key(polling_of(feed).moving_to or feed.url)):
         return True

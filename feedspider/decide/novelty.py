@@ -45,7 +45,7 @@ def news_in(entries: list[Entry], seen: Seen, first_seen: int, last_entry: int) 
     corrected = _corrected({at: (fresh[at], remembered[was]) for at, was in matches.items()})
     oldest_first = range(len(entries) - 1, -1, -1)
     return News(
-        _remember(replace(seen, unmarked=unmarked), fresh, remembered, set(matches.values())),
+        remembering(replace(seen, unmarked=unmarked), fresh, remembered, set(matches.values())),
         [entries[at] for at in oldest_first if at not in old],
         [entries[at] for at in oldest_first if at in corrected],
         overlaps=bool(known),
@@ -80,7 +80,7 @@ def _corrected(pairs: dict[int, tuple[Mark, Mark]]) -> set[int]:
     return corrected
 
 
-def _remember(seen: Seen, fresh: list[Mark], remembered: list[Mark], matched: set[int]) -> Seen:
+def remembering(seen: Seen, fresh: list[Mark], remembered: list[Mark], matched: set[int]) -> Seen:
     """A quarter more marks than the feed has ever held. The entries before those keep a short key each."""
     most_held = max(seen.most_held, len(fresh))
     room = max(most_held * 5 // 4, LEAST_MARKS_KEPT)

@@ -6,16 +6,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from feedspider.decide import downloads, moves, schedule, twins
+from feedspider.decide import articles, downloads, moves, schedule, twins
 from feedspider.decide.history import PastPoll, polls_in, with_poll
 from feedspider.decide.novelty import News, news_in
 from feedspider.decide.schedule import DAY, Rhythm
 from feedspider.model.answers import Failed
 from feedspider.model.entries import Entry, ParsedFeed
-from feedspider.model.failures import BUSY, Failure
-from feedspider.model.feeds import Change, Feed, Polling, Reason, State, polling_of
+from feedspider.model.failures import BUSY, LISTLESS, Failure
+from feedspider.model.feeds import PAGE, Change, Feed, Polling, Reason, State, polling_of
 from feedspider.model.jobs import Compare, Poll
 from feedspider.model.replies import Reply
+from feedspider.model.entries import WORDPRESS_API
 from feedspider.web.places import place_of
 
 FAILURES_BEFORE_SEARCH = 5
@@ -83,11 +84,13 @@ def after_wrong_clock(feed: Feed, now: int) -> Feed:
 
 
 def after_poll(job: Poll, feed: Feed, got: Download | Failed, timing: Timing) -> Polled:
+    if isinstance(got, Download) and got.parsed and _has_lost_its_list(feed, got.parsed):
+        got = Failed(Failure.NO_LIST)
     if isinstance(got, Failed):
         return _after_failure(feed, got, timing)
     now, parsed = timing.now, got.parsed
     state = replace(downloads.with_validators(polling_of(feed), got.reply, now), failing_since=0, not_before=0)
-    news = news_in(parsed.entries if parsed else [], state.seen, feed.first_seen, feed.last_entry)
+    news = _news(parsed, feed)
     gap = not news.overlaps and min(state.seen.held, len(news.entries)) > 1
     feed = _recovered(feed, state)
     if parsed:
@@ -99,6 +102,16 @@ def after_poll(job: Poll, feed: Feed, got: Download | Failed, timing: Timing) ->
     feed, readings = twins.after_a_poll(feed, now) if feed.twins else (feed, [])
     readings += moves.announced(feed, parsed) if parsed else []
     return Polled(feed, polled=True, entries=news.entries, corrections=news.corrections, gap=gap, readings=readings)
+
+
+def _has_lost_its_list(feed: Feed, parsed: ParsedFeed) -> bool:
+    return parsed.format == PAGE and parsed.generator != WORDPRESS_API and articles.is_another_list(parsed.entries, feed)
+
+
+def _news(parsed: ParsedFeed | None, feed: Feed) -> News:
+    if parsed and feed.is_substitute:
+        return articles.news_on(parsed.entries, feed)
+    return news_in(parsed.entries if parsed else [], polling_of(feed).seen, feed.first_seen, feed.last_entry)
 
 
 def _recovered(feed: Feed, state: Polling) -> Feed:
@@ -150,7 +163,7 @@ def _after_failure(feed: Feed, failed: Failed, timing: Timing) -> Polled:
     feed = replace(feed, failure=failure, failures=failures, polling=state)
     is_lost = failure not in BUSY and failure is not Failure.BARRED and failures % FAILURES_BEFORE_SEARCH == 0
     feed = replace(feed, state=_state_after(feed, now - state.failing_since))
-    has_left = failure is Failure.GONE or (failure is Failure.ANOTHER_FEED and failures == 1)
+    has_left = failure is Failure.GONE or (failure in (Failure.ANOTHER_FEED, *LISTLESS) and failures == 1)
     return Polled(feed, polled=True, search_again=is_lost or has_left)
 
 

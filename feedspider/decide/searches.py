@@ -7,13 +7,19 @@ from feedspider.model.finds import Finds
 from feedspider.model.jobs import Duty, NewJob, Search
 from feedspider.model.outcomes import Context, Outcome
 from feedspider.web.places import place_of
+from feedspider.web.tenants import folder_of
+from feedspider.web.urls import split
+from feedspider.read.pages.scoring import HOME
+from feedspider.decide.substitutes import NEWSY, following
 
-_LISTINGS_READ = 3
+_LISTINGS_READ, _NEWSROOMS_READ = 3, 2
 
 
 def searches_for(feed: Listing) -> list[NewJob]:
     pages = {page for page in (feed.site_url, feed.found_on) if page and place_of(page).site in feed.own_sites}
-    return [NewJob(Search(url=page), duty=Duty.REPAIR) for page in sorted(pages)]
+    if feed.is_substitute:  # its own page is what has failed
+        pages = {split(page)[0] + folder_of(feed.found_on or split(page)[0] + "/") for page in pages}
+    return [NewJob(Search(url=page, for_substitute=feed.is_substitute), duty=Duty.REPAIR) for page in sorted(pages)]
 
 
 def after_search(job: Search, context: Context, got: Answer, now: int) -> Outcome:
@@ -21,17 +27,21 @@ def after_search(job: Search, context: Context, got: Answer, now: int) -> Outcom
         case Redirect():
             return redirects.follow(job, got, now) or Outcome()
         case Html(finds):
-            return Outcome(
-                jobs=_further_searches(job, finds) + harvest.candidate_jobs(job.url, context, _best(job, finds))
-            )
+            further = _further_searches(job, finds)
+            chosen = [NewJob(following(job.url, job.found_on or job.url))] if finds.newsroom and not further else []
+            return Outcome(jobs=further + chosen + harvest.candidate_jobs(job.url, context, _best(job, finds)))
     return Outcome()
 
 
 def _further_searches(job: Search, finds: Finds) -> list[NewJob]:
     if job.found_on:
         return []
-    listings = sorted((link for link in finds.links if link.to_feeds), key=lambda link: -link.score)
-    return [NewJob(Search(url=link.url, found_on=job.url)) for link in listings[:_LISTINGS_READ]]
+    links = sorted(finds.links, key=lambda link: -link.score)
+    searches = [Search(url=link.url, found_on=job.url) for link in links if link.to_feeds][:_LISTINGS_READ]
+    if job.for_substitute:
+        own = [link for link in links if NEWSY <= link.score < HOME and place_of(link.url).site == place_of(job.url).site]
+        searches += [Search(url=link.url, found_on=job.url, for_substitute=True) for link in own[:_NEWSROOMS_READ]]
+    return list(map(NewJob, searches))
 
 
 def _best(job: Search, finds: Finds) -> Finds:

@@ -74,7 +74,7 @@ def is_named_by(page: str, url: str) -> bool:
 
 def _sign_of(feed: Feed, others: Sequence[Feed]) -> Sign | None:
     """`others` are some of the site's feeds."""
-    if feed.kind is Kind.COMMENTS:
+    if feed.kind is Kind.COMMENTS or feed.is_substitute:
         return None
     if _FOR_A_TERM.search(split(feed.url)[1].lower()):
         return Sign.CLEAR
@@ -94,7 +94,7 @@ def _sign_of(feed: Feed, others: Sequence[Feed]) -> Sign | None:
 def _is_part_of(feed: Feed, whole: Feed) -> bool:
     """Whether the whole lies above it, and has its entries as far back as the whole goes."""
     above = _in_folder(whole.url)
-    if whole.topic_sign or (above and not path_of(feed.url).startswith(f"{above.parent}{above.name}/")):
+    if whole.topic_sign or whole.is_substitute or (above and not path_of(feed.url).startswith(f"{above.parent}{above.name}/")):
         return False
     names = set(map(_name, unpack_marks(polling_of(whole).seen.marks)))
     is_shared = [_name(mark) in names for mark in unpack_marks(polling_of(feed).seen.marks)]

@@ -8,6 +8,7 @@ from feedspider.engine.turns import Declined, Turn
 from feedspider.model.answers import Failed, Redirect
 from feedspider.model.failures import Failure
 from feedspider.model.replies import Reply
+from feedspider.read.substitutes.any import onward_from_index
 
 
 def reply_after_error(caught: Caught, turn: Turn) -> Reply | None:
@@ -21,8 +22,10 @@ def reply_after_error(caught: Caught, turn: Turn) -> Reply | None:
     return turn.sent if has_failed and turn.sent and turn.sent.failure else None
 
 
-def failure_or_redirect(reply: Reply) -> Failed | Redirect | None:
+def failure_or_redirect(reply: Reply, as_page: bool = False) -> Failed | Redirect | None:
     """None if the reply has a body to read."""
     if reply.failure:
         return Failed(reply.failure, reply.status, reply.wait, reply.requested)
-    return Redirect(reply.location, reply.permanent, tuple(reply.cookies)) if reply.location else None
+    if reply.location:
+        return Redirect(reply.location, reply.permanent, tuple(reply.cookies))
+    return onward_from_index(reply) if as_page else None

@@ -1,12 +1,13 @@
 """The steps of a crawl: read the reply, ask `decide`, and hand the outcome in."""
 
 import time
+from dataclasses import replace
 from functools import partial
 
 from scrapy.signalmanager import SignalManager
 
 from feedspider.actions.compare import record_comparison
-from feedspider.decide import candidates, redirects
+from feedspider.decide import candidates, redirects, substitutes
 from feedspider.decide.admission import snapshot_of
 from feedspider.decide.pages import after_page
 from feedspider.decide.searches import after_search
@@ -17,7 +18,7 @@ from feedspider.engine.run import Run
 from feedspider.engine.turns import Turn
 from feedspider.model.answers import Answer, Failed, Html, Opml, Redirect
 from feedspider.model.failures import Failure
-from feedspider.model.jobs import Compare, Page, Recheck, Search, Snapshot, Verify
+from feedspider.model.jobs import Compare, Page, Recheck, Scout, Search, Snapshot, Verify
 from feedspider.model.outcomes import Outcome
 from feedspider.model.replies import Reply
 from feedspider.read.pages.hubs import read_hub
@@ -25,6 +26,9 @@ from feedspider.read.pages.memory import AnchorMemory
 from feedspider.read.pages.outlines import read_opml
 from feedspider.read.pages.page import read_page
 from feedspider.read.pages.scoring import START
+from feedspider.model.entries import ParsedFeed
+from feedspider.read.articles.page import read_articles
+from feedspider.read.substitutes.sitemaps import read_sitemap
 from feedspider.read.sniff import Body, sniff
 
 candidate_failed = object()  # a signal, sent with `job` and `failed`
@@ -36,14 +40,15 @@ class Crawling:
 
     def answer_in(self, turn: Turn, job: Page | Verify, reply: Reply) -> Answer | None:
         """None if it may be a feed, which the pipelines will tell."""
-        if got := failure_or_redirect(reply):
+        as_page = substitutes.takes_a_page(job, None)
+        if (got := failure_or_redirect(reply, as_page)) or as_page:
             return got
         match sniff(reply.body, reply.content_type):
             case Body.HTML:
                 return self._page_in(turn, job, reply)
             case Body.OPML:
                 return Opml(read_opml(reply))
-            case Body.OTHER:
+            case Body.OTHER | Body.SITEMAP | Body.JSON_LIST:
                 return Failed(Failure.NOT_TEXT if isinstance(job, Page) else Failure.NOT_FEED)
         return None
 
@@ -59,7 +64,10 @@ class Crawling:
         groups, worth = self._run.store.groups.now.of(reply.url), job.worth if isinstance(job, Page) else 0
         scope = turn.lease.site, part_of(job.url, site, worth >= START), site.visit, view and view.id, groups
         unseen = partial(self._memory.unseen, scope, reply.url)
-        return Html(read_page(reply, first=not site.pages_read, worth=worth, unseen=unseen))
+        finds = read_page(reply, first=not site.pages_read, worth=worth, unseen=unseen)
+        if isinstance(job, Page) and substitutes.is_worth_a_look(job, turn.context, finds):
+            finds = replace(finds, newsroom=_newsroom_merit(reply))
+        return Html(finds if site.pages_read else replace(finds, sitemaps=turn.sitemaps))
 
     async def settle(self, turn: Turn, job: Page | Verify, got: Answer) -> None:
         run, context, now = self._run, turn.context, int(time.time())
@@ -97,9 +105,27 @@ class Crawling:
             run.count(turn, "feeds")
         return run.finish(turn, Outcome())
 
+    def scout(self, turn: Turn, job: Scout, reply: Reply) -> None:
+        got, now = failure_or_redirect(reply, as_page=True), int(time.time())
+        if isinstance(got, Redirect) and (outcome := redirects.follow(job, got, now)):
+            return self._run.finish(turn, outcome)
+        merit = 0
+        if not got and sniff(reply.body, reply.content_type) is Body.HTML:
+            merit = _newsroom_merit(reply) if job.may_be_page else 0
+        elif not got and isinstance(sitemap := read_sitemap(reply), ParsedFeed):
+            merit = substitutes.merit_of_sitemap(sitemap, now)
+        return self._run.finish(turn, Outcome(owner=substitutes.with_prospect(turn.context.owner, job.lasting_url, merit)))
+
     def search(self, turn: Turn, job: Search, reply: Reply) -> None:
         got: Answer | None = failure_or_redirect(reply)
         if not got:
             is_page = sniff(reply.body, reply.content_type) is Body.HTML
             got = Html(read_page(reply)) if is_page else Failed(Failure.NOT_TEXT)
+        if isinstance(got, Html) and job.for_substitute:
+            got = Html(replace(got.finds, newsroom=_newsroom_merit(reply)))
         self._run.finish(turn, after_search(job, turn.context, got, int(time.time())))
+
+
+def _newsroom_merit(reply: Reply) -> int:
+    found = read_articles(reply)
+    return 0 if isinstance(found, Failure) else found.newsroom

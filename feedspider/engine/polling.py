@@ -14,10 +14,14 @@ from feedspider.engine.run import Run
 from feedspider.engine.turns import Turn
 from feedspider.model.answers import Failed, Redirect
 from feedspider.model.failures import Failure
-from feedspider.model.feeds import Feed, polling_of
-from feedspider.model.jobs import LinkCheck, NewJob, Poll
+from feedspider.model.feeds import PAGE, Feed, polling_of
+from feedspider.model.jobs import Duty, LinkCheck, NewJob, Poll, Verify
 from feedspider.model.outcomes import Outcome
 from feedspider.model.replies import Reply
+from feedspider.decide.candidates import CANDIDATE_TRIES
+from feedspider.read.pages import markup
+from feedspider.read.pages.declared import declared_feeds
+from feedspider.read.sniff import Body, sniff
 from feedspider.store.entries import Entries
 
 logger = logging.getLogger(__name__)
@@ -43,7 +47,7 @@ class Poller:
         if reply.failure is Failure.BLOCKLISTED:
             await run.patiently(put_off, run.store, feed.id, reply.wait)
             return run.finish(turn, Outcome())
-        got = failure_or_redirect(reply) or await _download_in(reply, job, feed)
+        got = failure_or_redirect(reply, feed.is_substitute) or await _download_in(reply, job, feed)
         if isinstance(got, Redirect):
             if outcome := redirects.follow(job, got, int(time.time())):
                 return run.finish(turn, outcome)
@@ -56,7 +60,7 @@ class Poller:
         if not polled:
             return run.finish(turn, Outcome())
         self._count(turn, got, polled)
-        return run.finish(turn, Outcome(jobs=_following(polled)))
+        return run.finish(turn, Outcome(jobs=_following(polled) + _feeds_now_declared(got, feed)))
 
     def _count(self, turn: Turn, got: Download | Failed, polled: Polled) -> None:
         run = self._run
@@ -88,11 +92,20 @@ def _following(polled: Polled) -> list[NewJob]:
     return [*map(NewJob, polled.readings), *(searches_for(polled.feed) if polled.search_again else ())]
 
 
+def _feeds_now_declared(got: Download | Failed, feed: Feed) -> list[NewJob]:
+    """A page that is followed for want of a feed may gain one."""
+    if isinstance(got, Failed) or not got.parsed or feed.format != PAGE or sniff(got.reply.body) is not Body.HTML:
+        return []
+    declared = declared_feeds(markup.parse(got.reply), got.reply.headers.get("link", ""), keep_narrow=False)
+    jobs = [Verify(url=each.url, way=each.way, found_on=got.reply.url, tries=CANDIDATE_TRIES) for each in declared[:3]]
+    return [NewJob(job, duty=Duty.REPAIR) for job in jobs]
+
+
 async def _download_in(reply: Reply, job: Poll, feed: Feed) -> Download | Failed:
     is_trusted = moves.is_at_a_trusted_address(job, feed)
     if is_trusted and not downloads.has_changed(polling_of(feed), reply):
         return Download(reply)
-    parsed = await parse(reply)
+    parsed = await parse(reply, as_page=feed.is_substitute)
     if isinstance(parsed, Failure):
         return Failed(parsed)
     if is_trusted or moves.is_same_publication(feed, job.url, parsed):

@@ -24,6 +24,7 @@ class Turn:
     address: str = ""  # of the server at which it has a slot
     sent: Reply | None = None  # the last answer from the network, which sets the lane's rest
     crawl_delay: float = 0
+    sitemaps: tuple[str, ...] = ()  # from robots.txt
     is_over_cap: bool = False  # a candidate is fetched all the same, but is not read if it proves to be a page
 
 

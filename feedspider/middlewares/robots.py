@@ -63,7 +63,7 @@ class RobotsMiddleware(Component):
             return self._ask(turn, RobotsHop(url=origin + robots.PATH))
         if not rules.allow(request.url):
             raise Declined(Failure.BARRED)
-        turn.crawl_delay = rules.delay
+        turn.crawl_delay, turn.sitemaps = rules.delay, rules.sitemaps
         return None
 
     async def _rules_of(self, origin: str, turn: Turn) -> Rules | None:

@@ -9,6 +9,7 @@ MAX_ENTRIES = 20_000
 MAX_TITLE = 300
 MAX_SUMMARY = 1000
 MAX_ID = 1000
+WORDPRESS_API = "wp api"  # as a feed's generator
 MAX_NAMES = 100  # authors, categories or enclosures of an entry
 _MARKUP_FOR_A_SUMMARY = 50_000
 
@@ -72,4 +73,5 @@ class ParsedFeed:
     generator: str = ""
     older_page: str = ""  # where it says that its older entries are
     moved_to: str = ""  # where it says that it has moved
+    better_source: str = ""  # of a page: its address in WordPress's API
     cut_short: bool = False  # it breaks off, so entries may be missing

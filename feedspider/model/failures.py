@@ -33,6 +33,8 @@ class Failure(IntEnum):
     GONE = 25, "gone"
     IGNORED = 26, "ignored by a middleware"
     ANOTHER_FEED = 27, "redirects to another publication"
+    NO_LIST = 28, "no list of articles was found"
+    NEEDS_SCRIPT = 29, "no list of articles was found; the page seems to need JavaScript"
     # The rest say nothing about the site.
     BLOCKLISTED = 80, "on the blocklist"
     OFFLINE = 81, "our network is down"
@@ -66,5 +68,6 @@ OUR_NETWORK = PROXY_FAULTS | {Failure.OFFLINE}
 NO_CONNECTION = TLS_FAILURES | {Failure.DNS, Failure.CONNECT, Failure.TIMEOUT, Failure.BROKEN}
 BUSY = frozenset({Failure.UNAVAILABLE, Failure.RATE_LIMITED})
 NOT_THERE = frozenset({Failure.MISSING, Failure.REJECTED})
+LISTLESS = frozenset({Failure.NO_LIST, Failure.NEEDS_SCRIPT})
 PASSING = NO_CONNECTION | BUSY | {Failure.SERVER, Failure.ROBOTS_DOWN}
 POSTPONED = OUR_NETWORK | {Failure.CROWDED, Failure.STOPPED, Failure.WAITING, Failure.ADDRESS_BUSY, Failure.BLOCKLISTED}

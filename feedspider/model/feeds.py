@@ -11,6 +11,7 @@ from feedspider.model.failures import Failure
 from feedspider.model.finds import Way
 
 STALE_AFTER = 365 * 86400
+SITEMAP, PAGE = "sitemap", "page"  # the formats of substitutes
 TIERS = ("fast", "known", "extra")
 
 
@@ -100,6 +101,7 @@ class Polling(Struct, array_like=True, frozen=True, kw_only=True):
     cut_short: bool = False  # the body broke off, so the sketch may lack entries
     oldest: int = 0  # the date of the oldest entry that it holds
     odd_downloads: int = 0  # in a row, each of which would have given it a label that stops its polling
+    shapes: bytes = b""  # of a page: hashes of the forms that its articles' addresses have had
     links_to: str = ""  # the domain that most of its entries linked to when it was found
 
 
@@ -168,13 +170,17 @@ class Listing(Struct, array_like=True, frozen=True):
         return [url for url in self.aliases if url not in copies]
 
     @property
+    def is_substitute(self) -> bool:
+        return self.format in (SITEMAP, PAGE)
+
+    @property
     def works(self) -> bool:
         return self.state is State.ACTIVE or self.state is State.EMPTY
 
     @property
     def is_listed(self) -> bool:
         """Whether lists have it unless they are asked otherwise."""
-        return self.works and self.kind not in UNLISTED_KINDS
+        return self.works and self.kind not in UNLISTED_KINDS and not self.is_substitute
 
     def status(self, now: float) -> str:
         if self.state is not State.ACTIVE:
@@ -198,7 +204,7 @@ class Listing(Struct, array_like=True, frozen=True):
             return ""
         if self.organization:
             return "known"
-        return "extra" if self.titled or is_official else ""
+        return "extra" if self.titled or is_official or self.is_substitute else ""
 
 
 class Feed(Listing, array_like=True, frozen=True):

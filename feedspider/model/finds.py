@@ -21,11 +21,12 @@ class Way(StrEnum):
     GUESS = "guess"
     CRAWL = "crawl"  # fetched as a page, and it turned out to be a feed
     HAND = "hand"
+    SUBSTITUTE = "substitute"  # chosen for a site that has no feed
 
 
 DECLARED = frozenset({Way.LINK_TAG, Way.HEADER})
 # The site itself offers these as its feeds.
-OFFERED = DECLARED | {Way.LISTING, Way.PLATFORM, Way.GUESS}
+OFFERED = DECLARED | {Way.LISTING, Way.PLATFORM, Way.GUESS, Way.SUBSTITUTE}
 
 
 class Candidate(NamedTuple):
@@ -63,3 +64,5 @@ class Finds:
     refresh: str | None = None
     truncated: bool = False
     nofollow: bool = False
+    newsroom: int | None = None  # how good a substitute for a feed the page is, if it was looked at for that
+    sitemaps: tuple[str, ...] = ()  # those that its robots.txt names

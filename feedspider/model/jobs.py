@@ -60,6 +60,11 @@ class Snapshot(Struct, frozen=True, array_like=True):
     last_entry: int = 0
 
 
+class PageRead(Struct, frozen=True, array_like=True):
+    title: str
+    links: tuple[str, ...]
+
+
 class Verify(_Job, frozen=True, kw_only=True):
     """Find out whether a candidate is a feed."""
 
@@ -71,6 +76,8 @@ class Verify(_Job, frozen=True, kw_only=True):
     patience: int = 0  # and after this many in a row the job is dropped; 0 is never
     guess: bool = False  # needless once a feed that the site offers works
     spare: bool = False  # if it proves needless, it is left for a thorough run
+    as_page: bool = False  # a sitemap or a list of articles will do
+    page: PageRead | None = None  # set once the page has been read, and WordPress's API is tried in its place
     named: bool = False  # the user has named its page
     tier: str = ""
     rechecked: tuple[Snapshot, ...] = ()
@@ -92,6 +99,12 @@ class Recheck(_Job, frozen=True, kw_only=True):
 
     feed: str
     then: Verify | Compare
+
+
+class Scout(_Job, frozen=True, kw_only=True):
+    """See whether an address would do as a substitute for a site's feed."""
+
+    may_be_page: bool = False  # if not, only a news sitemap will do
 
 
 class RobotsHop(_Job, frozen=True, kw_only=True):
@@ -125,16 +138,18 @@ class Search(_Job, frozen=True, kw_only=True):
     """A short look at a site whose feed has died: one page, and the listings that it links to."""
 
     found_on: str = ""
+    for_substitute: bool = False  # a list of articles will do
 
 
 class Read(_Job, frozen=True, kw_only=True):
     """Fetch one page of a feed for `read`."""
 
     feed_url: str
+    as_page: bool = False
     by_hand: bool = False
 
 
-Job = Page | Verify | Compare | Recheck | RobotsHop | Poll | LinkCheck | Search | Read
+Job = Page | Verify | Compare | Recheck | Scout | RobotsHop | Poll | LinkCheck | Search | Read
 
 
 class Priority(NamedTuple):

@@ -95,7 +95,9 @@ class SiteSummary(Struct, frozen=True):
     groups: tuple[str, ...] = ()
     is_seed: bool = False
     links_queued: int = 0
+    start: str = ""  # of a seed: its address
     visited: int = 0
+    substitute: str = ""  # what can be followed in place of a feed
     beyond: tuple[Listing, ...] = ()  # of a folder: the site's other feeds, but for those of its other tenants
 
     @property
@@ -118,6 +120,7 @@ def site_row(site: SiteSummary) -> Row:
         "feeds": len(site.listed),
         "pages": site.pages,
         "visited": iso(site.visited),
+        "substitute": site.substitute,
     }
 
 

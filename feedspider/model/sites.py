@@ -45,6 +45,9 @@ class SiteState(Struct, frozen=True, kw_only=True):
     feed_name: str = ""  # the file name of the feed at its root, which its folders' feeds may share
     fruitful_at: int = 0  # its count of pages when it last yielded a feed
     has_feed: bool = False
+    substitute: str = ""  # the best news sitemap or list of articles so far
+    substitute_merit: int = 0
+    pages_looked_at: int = 0  # for a list of articles
     offers_feed: bool = False  # a feed that it offers works, so there is no need to guess
 
     tenants: int = 0  # its folders that seeds have named

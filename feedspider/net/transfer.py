@@ -12,7 +12,7 @@ from feedspider.model.failures import Failure
 from feedspider.net.guard import Guard
 from feedspider.net.headers import Head, read_head
 from feedspider.net.unpacking import Corrupt, Overlong, Unpacker, unpacker_for
-from feedspider.read.sniff import Body, sniff
+from feedspider.read.sniff import GZIP, Body, sniff
 
 CONNECT_SECONDS = 15
 STALL_SECONDS = 20
@@ -137,7 +137,8 @@ class Transfer:
             if kind is Body.OTHER:
                 return Failure.NOT_TEXT
             self._sniffed = True
-            self._limit = self._config.max_page_bytes if kind is Body.HTML else self._config.max_feed_bytes
+            is_page_sized = kind in (Body.HTML, Body.JSON_LIST) or self.chunks[0].startswith(GZIP)
+            self._limit = self._config.max_page_bytes if is_page_sized else self._config.max_feed_bytes
             self._large.append(self)
         if self.size > self._limit:
             return Failure.TOO_LARGE

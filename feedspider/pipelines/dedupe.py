@@ -20,7 +20,7 @@ class DedupePipeline(Component):
         run, turn, job, now = self._run, item.turn, candidates.as_candidate(item.job), int(time.time())
         seen = candidates.sighting_of(job)
         answer = await run.patiently(
-            admit, run.store, new_feed(seen, item.reply, item.parsed, now), seen, job.rechecked, now
+            admit, run.store, new_feed(seen, item.reply, item.parsed, now), seen, job.rechecked, now, item.parsed.entries
         )
         if isinstance(answer, MustRecheck):
             run.finish(turn, candidates.recheck_first(job, answer.feed))
@@ -31,7 +31,7 @@ class DedupePipeline(Component):
             run.count(turn, "merged")
             raise _dropped(item, f"the same feed as {feed.url}")
         if not feed.is_listed:
-            raise _dropped(item, f"a feed of the kind {feed.kind}")
+            raise _dropped(item, "a substitute" if feed.is_substitute else f"a feed of the kind {feed.kind}")
         run.count(turn, "feeds")
         run.tally.latest_find = feed.title or feed.url
         return feed_row(feed, now)

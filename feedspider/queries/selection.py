@@ -64,6 +64,7 @@ class FeedFilter:
     since: int = 0
     changed_since: int = 0
     words: tuple[str, ...] = ()
+    substitutes: bool | None = False  # only those, or none of them; None for both
     everything: bool = False
 
     @classmethod
@@ -82,6 +83,7 @@ class FeedFilter:
         since: Moment = None,
         changed_since: Moment = None,
         search: str | None = None,
+        substitutes: bool | None = False,
         everything: bool = False,
     ) -> Self:
         """From the options of `export`."""
@@ -96,13 +98,14 @@ class FeedFilter:
             since=int(moment(since)) if since else 0,
             changed_since=int(moment(changed_since, "--changed-since")) if changed_since else 0,
             words=tuple(folded(search or "").replace(",", " ").split()),
+            substitutes=substitutes,
             everything=everything,
         )
 
     def for_sites(self) -> Self:
         unfit = {"status": self.statuses, "kind": self.kinds, "language": self.languages, "tier": self.tiers}
         given = unfit | {"titled": self.titled is not None, "since": self.since, "search": self.words}
-        given |= {"changed-since": self.changed_since}
+        given |= {"changed-since": self.changed_since, "substitutes": self.substitutes}
         if names := [name for name, value in given.items() if value]:
             raise WrongCall(f"--{names[0]} is for feeds, and cannot be used with --sites")
         return self
@@ -116,6 +119,7 @@ class FeedFilter:
     def matches(self, feed: Listing, now: float) -> bool:
         return (
             self.takes_owner(feed.groups, feed.organization)
+            and (feed.is_substitute or not self.substitutes)
             and feed.first_seen >= self.since
             and (feed.changed or feed.first_seen) >= self.changed_since
             and self._has_labels(feed, now)
@@ -138,6 +142,8 @@ class FeedFilter:
         """Why a feed that matches is not listed unless it is asked for; nothing if it is listed."""
         if self.everything:
             return ""
+        if feed.is_substitute and self.substitutes is False:
+            return "substitutes"
         is_asked_for = self.statuses or (self.changed_since and feed.event is Event.DIED)
         if not is_asked_for and not feed.works:
             return str(feed.state)

@@ -58,16 +58,16 @@ class Summaries:
 
     def of_seeds(self, seeds: Iterable[Seed]) -> Iterator[SiteSummary]:
         """One for each name and folder. An address with no name, and alone on its host, is just a link into that."""
-        by_domain: dict[str, dict[tuple[str, str, str], None]] = defaultdict(dict)
+        by_domain: dict[str, dict[tuple[str, str, str], str]] = defaultdict(dict)
         for seed in seeds:
-            by_domain[place_of(seed.url).domain][seed.site, seed.folder, seed.organization] = None
+            by_domain[place_of(seed.url).domain][seed.site, seed.folder, seed.organization] = seed.url
         for chunk in chunks(by_domain, 200):
             for name, domain in self._load(chunk).items():
                 neighbours = Counter(site for site, _ in {row[:2] for row in by_domain[name]})
-                for site, folder, organization in by_domain[name]:
+                for (site, folder, organization), url in by_domain[name].items():
                     is_tenant = bool(organization) or neighbours[site] > 1
                     summary = self._at(site, folder, domain, is_tenant)
-                    yield replace(summary, organization=organization or summary.organization, is_seed=True)
+                    yield replace(summary, organization=organization or summary.organization, is_seed=True, start=url)
 
     def all(self) -> Iterator[SiteSummary]:
         """Every site on record, in no order. One may come twice if others are writing."""

@@ -9,9 +9,14 @@ class Body(Enum):
     JSON = auto()
     OPML = auto()
     HTML = auto()
+    SITEMAP = auto()  # or an index of them, or anything gzipped
+    JSON_LIST = auto()
     OTHER = auto()
 
 
+GZIP = b"\x1f\x8b"
+_BY_ROOT = {b"opml": Body.OPML, b"urlset": Body.SITEMAP, b"sitemapindex": Body.SITEMAP}
+_JSON_OPENING = re.compile(rb"[\xef\xbb\xbf\xff\xfe\s]*(\{|\[\s*[{\]])")
 _HEAD = 32_000
 _COMMENT = re.compile(rb"<!--.*?(?:-->|\Z)", re.S)
 _ROOT = re.compile(rb"<(?:\w+:)?([a-zA-Z][\w-]*)[\s>/]")
@@ -22,15 +27,17 @@ _HTML_ROOTS = frozenset(b"html head body title meta link script style div p a h1
 def sniff(body: bytes, content_type: str = "") -> Body:
     if body[:15].lower() == b"<!doctype html>":
         return Body.HTML
+    if body.startswith(GZIP):
+        return Body.SITEMAP
     head = body[:_HEAD].replace(b"\0", b"")  # UTF-16 and UTF-32 then read as ASCII
-    if head.lstrip(b"\xef\xbb\xbf\xff\xfe \t\r\n").startswith(b"{"):
-        return Body.JSON
+    if opening := _JSON_OPENING.match(head):
+        return Body.JSON if opening[1] == b"{" else Body.JSON_LIST
     match = _ROOT.search(_COMMENT.sub(b"", head) if b"<!--" in head[:2000] else head)
     root = match[1].lower() if match else b""
     if root in (b"rss", b"feed") or (root == b"rdf" and b"channel" in head):
         return Body.XML_FEED
-    if root == b"opml":
-        return Body.OPML
+    if root in _BY_ROOT:
+        return _BY_ROOT[root]
     if root in (b"br", b"b") and _FEED_ROOT.search(head):  # a PHP warning came first
         return Body.XML_FEED
     is_xml = head.lstrip().startswith(b"<?xml")

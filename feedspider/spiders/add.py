@@ -19,9 +19,9 @@ def over_http(url: str) -> str:
 class AddSpider(FrontierSpider):
     """Verifies feeds that are given by hand. It has no name in the class, so `scrapy list` leaves it out."""
 
-    def __init__(self, rows: Sequence[Row], tier: str) -> None:
+    def __init__(self, rows: Sequence[Row], tier: str, as_page: bool) -> None:
         super().__init__("add")
-        self._rows, self._tier = rows, tier
+        self._rows, self._tier, self._as_page = rows, tier, as_page
         self.failures: dict[str, Failed] = {}  # the last one, by the address that was tried
 
     def prepare(self) -> None:
@@ -30,7 +30,8 @@ class AddSpider(FrontierSpider):
         self.run.frontier.enqueue(NewJob(self._job_for(row), duty=Duty.ADD) for row in self._rows)
 
     def _job_for(self, row: Row) -> Verify:
-        return Verify(url=row.url, way=Way.HAND, tier=self._tier, fallbacks=(over_http(row.url),) if row.bare else ())
+        fallbacks = (over_http(row.url),) if row.bare else ()
+        return Verify(url=row.url, way=Way.HAND, tier=self._tier, fallbacks=fallbacks, as_page=self._as_page)
 
     def _note(self, job: Verify, failed: Failed) -> None:
         self.failures[job.first_url] = failed

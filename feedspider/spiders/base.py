@@ -20,7 +20,7 @@ from feedspider.engine.turns import TURN, Turn
 from feedspider.errors import StoreDown
 from feedspider.model.answers import Failed
 from feedspider.model.failures import POSTPONED
-from feedspider.model.jobs import Compare, Page, Recheck, Search, Verify
+from feedspider.model.jobs import Compare, Page, Recheck, Scout, Search, Verify
 from feedspider.model.outcomes import Fate, Outcome
 from feedspider.model.replies import Reply
 from feedspider.pipelines.item import CandidateItem
@@ -128,6 +128,8 @@ class FrontierSpider(Spider):
             await self.crawling.settle(turn, job, got)
         elif isinstance(job, Recheck | Compare):
             await self.crawling.read_again(turn, job, reply)
+        elif isinstance(job, Scout):
+            self.crawling.scout(turn, job, reply)
         elif isinstance(job, Search):
             self.crawling.search(turn, job, reply)
         else:  # a redirect of robots.txt, and that middleware has been removed

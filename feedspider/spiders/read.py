@@ -1,5 +1,6 @@
 """The spider behind `read`."""
 
+import dataclasses
 import secrets
 import time
 from collections.abc import Callable, Iterator
@@ -9,7 +10,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from feedspider.decide import reading, redirects
+from feedspider.decide import reading, redirects, substitutes
 from feedspider.engine.answers import failure_or_redirect
 from feedspider.engine.parsing import parse
 from feedspider.engine.turns import Turn
@@ -17,7 +18,7 @@ from feedspider.model.answers import Failed, Redirect
 from feedspider.model.entries import ParsedFeed
 from feedspider.model.failures import NOT_THERE, POSTPONED, Failure
 from feedspider.model.feeds import Listing
-from feedspider.model.jobs import NewJob, Read
+from feedspider.model.jobs import NewJob, Read, Route
 from feedspider.model.outcomes import Outcome
 from feedspider.model.replies import Reply
 from feedspider.model.rows import Row, entry_row
@@ -34,6 +35,7 @@ _FEEDS_AT_ONCE = 2000
 class _UnderWay:
     feed: Listing
     pages: int = 0
+    on_the_page: ParsedFeed | None = None  # while its better source is tried
     given: set[int] = field(default_factory=set)
 
 
@@ -59,7 +61,7 @@ class ReadSpider(FrontierSpider):
         Views(self.run.store).keep(self._view.id)
         feeds = list(islice(self._waiting, _FEEDS_AT_ONCE - len(self._under_way)))
         self._under_way |= {feed.url: _UnderWay(feed) for feed in feeds}
-        jobs = (Read(url=feed.url, feed_url=feed.url, by_hand=feed.by_hand) for feed in feeds)
+        jobs = (Read(url=feed.url, feed_url=feed.url, by_hand=feed.by_hand, as_page=feed.is_substitute) for feed in feeds)
         return self.run.frontier.enqueue(NewJob(job, duty=self._view.id) for job in jobs)
 
     def may_end(self) -> bool:
@@ -73,7 +75,7 @@ class ReadSpider(FrontierSpider):
         job = turn.job
         if not isinstance(job, Read) or (reply.failure in POSTPONED and reply.failure is not Failure.BLOCKLISTED):
             return await super().settle(turn, reply)
-        got = failure_or_redirect(reply) or await parse(reply)
+        got = failure_or_redirect(reply, job.as_page) or await parse(reply, job.as_page)
         if job.feed_url in self._under_way:
             self.run.finish(turn, self._after(job, Failed(got) if isinstance(got, Failure) else got))
         self.run.finish(turn, Outcome())
@@ -84,6 +86,19 @@ class ReadSpider(FrontierSpider):
             return redirects.follow(job, got, int(time.time())) or self._end(
                 job.feed_url, job.first_url, Failure.REDIRECTS
             )
+        under_way = self._under_way[job.feed_url]
+        if page := under_way.on_the_page:
+            is_better = isinstance(got, ParsedFeed) and substitutes.is_better(got, substitutes.page_read(page))
+            got = dataclasses.replace(got, title=page.title) if is_better and isinstance(got, ParsedFeed) else page
+            under_way.on_the_page = None
+        elif isinstance(got, ParsedFeed) and got.better_source and not under_way.pages:
+            under_way.on_the_page = got
+            return Outcome(jobs=[NewJob(replace(job, url=got.better_source, route=Route()))])
+        return self._take(job, got)
+
+    def _take(self, job: Read, got: ParsedFeed | Failed) -> Outcome:
+        if isinstance(got, ParsedFeed) and got.better_source and not got.entries:
+            return self._end(job.feed_url, job.feed_url, Failure.NO_LIST)
         if isinstance(got, Failed):
             return reading.tried_again(job, got) or self._end(job.feed_url, job.first_url, got.failure)
         under_way = self._under_way[job.feed_url]

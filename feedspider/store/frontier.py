@@ -112,6 +112,10 @@ class Frontier:
         for chunk in chunks(jobs, 500):
             self._store.run("enqueue", _encode([job_entry(new) for new in chunk]))
 
+    def enqueue_for(self, site: str, jobs: Iterable[NewJob]) -> None:
+        if entries := [job_entry(new, Queue(QueueKind.JOBS, site)) for new in jobs]:
+            self._store.run("enqueue", _encode(entries))
+
     def ping(self, feeds: Iterable[Listing]) -> None:
         """Queue a poll of each ahead of all else."""
         jobs = [

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import msgspec
 
 from feedspider.model.finds import Link
-from feedspider.model.jobs import Job, NewJob, Page, Priority, Verify
+from feedspider.model.jobs import Job, NewJob, Page, Priority, Scout, Verify
 from feedspider.store.groups import StoredGroups
 from feedspider.store.index import url_slot
 from feedspider.store.scripts import MASKS
@@ -75,7 +75,8 @@ def job_entry(new: NewJob, present: Queue | None = None, place: Place | None = N
 
 
 def _kind_of(new: NewJob) -> QueueKind:
-    if isinstance(new.job, Verify) and new.job.guess and not new.job.route.via:
+    may_prove_needless = isinstance(new.job, Scout) or (isinstance(new.job, Verify) and new.job.guess)
+    if may_prove_needless and not new.job.route.via:
         return QueueKind.GUESSES
     return QueueKind.RETRIES if new.wait else QueueKind.JOBS
 

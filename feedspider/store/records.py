@@ -113,7 +113,7 @@ class Records:
             "slots_read": reading.slots,
             "deleted": [each.id for each in change.deleted],
             "listed": self._listed_changes(feed, [*change.deleted, old] if old else change.deleted),
-            "slots": is_reindexed and index.slots_of(feed, is_new=not (old and old.polling)),
+            "slots": is_reindexed and index.slots_of(feed, is_new=not (old and old.polling) or old.is_substitute),
             "unindexed": old and old.title != feed.title and index.name_slot(old),
             "entries": [entry.handling for entry in entries],
             **_schedule_changes(change, old),

@@ -2,13 +2,16 @@
 
 from w3lib.url import add_or_replace_parameter, url_query_parameter
 
-from feedspider.model.entries import ParsedFeed
+from feedspider.model.entries import WORDPRESS_API, ParsedFeed
+from feedspider.model.feeds import PAGE, SITEMAP
 
 
 def older_page(feed: ParsedFeed, url: str) -> str:
     """The address that follows `url`, or nothing if the feed has no known way back."""
     if feed.older_page:
         return feed.older_page.partition("#")[0]
+    if feed.format in (PAGE, SITEMAP):
+        return _counted_on(url, "page", 1) if feed.generator == WORDPRESS_API else ""
     if _is_wordpress(feed, url):
         return _counted_on(url, "paged", 1)
     if "blogger" in feed.generator or "/feeds/posts/" in url:
