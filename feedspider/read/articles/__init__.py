@@ -1,0 +1,1 @@
+"""From a page to the list of articles on it. No requests."""
