@@ -16,7 +16,9 @@ from feedspider.read.articles.page import Articles, read_articles
 from feedspider.read.articles.tree import parsed, text_in
 
 ARTICLE_PATH = re.compile(r"/20\d\d/\d\d/.|(?:[^\W_]+[-_]){3}[^\W_]+[^/]*/?$")
-NEWS_NAME = re.compile(r"news|blog|posts|archiv|articles|notes|press|noticias|actualit|aktuell|^/?[a-z]{2}/?$", re.I)
+NEWS_NAME = re.compile(
+    r"news|blog|posts|archiv|articles|notes|podcast|press|noticias|actualit|aktuell|^/?[a-z]{2}/?$", re.I
+)
 
 
 def rows_of(folder):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from feedspider.model.entries import MAX_SUMMARY
 from feedspider.read.articles.dates import Date, certain, date_in_text, date_in_url, hints_at_date
 from feedspider.read.articles.links import Link
-from feedspider.read.articles.tree import HEADINGS, Element, text_in, width
+from feedspider.read.articles.tree import HEADINGS, Element, text_before, text_in, width
 from feedspider.read.articles.words import CHANGED_CLASS, DATE_CLASS, READ_MORE, TITLE_CLASS
 from feedspider.read.feeds.dates import moment_of
 
@@ -33,11 +33,13 @@ def cards_of(links: Sequence[Link], language: str) -> list[Card]:
     taken = set(tops)
     # In a flat list the date is a sibling, and the first card shows on which side.
     leads = any(_is_date_line(each, language) for each in _siblings(tops[0], taken, preceding=True)[:1])
+    text_leads = date_in_text(text_before(tops[0])[-60:], language) is not None
     cards = []
     for link, top in zip(links, tops, strict=True):
         before = _siblings(top, taken, preceding=True)[:1] if leads else []
         after = _siblings(top, taken) if top.tag in (*HEADINGS, "a", "dt") else []
-        cards.append(_card(link, [top, *before, *after], language))
+        beside = text_before(top)[-60:] if text_leads else (top.tail or "")[:300].strip()
+        cards.append(_card(link, [top, *before, *after], beside, language))
     return cards
 
 
@@ -79,10 +81,10 @@ def _is_date_line(element: Element, language: str) -> bool:
     return len(text) < 60 and date_in_text(text, language) is not None
 
 
-def _card(link: Link, parts: list[Element], language: str) -> Card:
+def _card(link: Link, parts: list[Element], beside: str, language: str) -> Card:
     inner = list(islice((each for part in parts for each in part.iter()), _MAX_ELEMENTS))
     title, headed = _title(link, inner)
-    text = " ".join(f"{text_in(part)} {(part.tail or '')[:300].strip()}" for part in parts)
+    text = " ".join([text_in(parts[0]), *beside.split(), *map(text_in, parts[1:])])
     rest = text.replace(title, "", 1).strip()
     date = next(filter(None, _dates(link, inner, rest, language)), None)
     dated = bool(date) or any(each.tag == "time" for each in inner) or hints_at_date(rest[:120], language)
@@ -111,7 +113,7 @@ def _marked_title(elements: list[Element]) -> str:
 def _dates(link: Link, inner: list[Element], rest: str, language: str) -> Iterator[Date | None]:
     """The most trustworthy first. A date deep in a teaser is likely of something else."""
     marked = [each for each in inner if each.tag == "time" or DATE_CLASS.search(_names(each))]
-    for element in sorted(marked, key=_tells_of_change)[:4]:
+    for element in sorted(marked, key=lambda each: (_tells_of_change(each), each.tag != "time"))[:4]:
         for value in filter(None, map(element.get, ("datetime", "content", "data-date", "data-time", "title"))):
             yield certain(moment_of(value)) if _ISO_TIME.fullmatch(value) else date_in_text(value[:100], language)
         yield date_in_text(text_in(element, 100).replace(link.text, "") or link.text[:40], language)

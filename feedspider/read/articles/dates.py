@@ -28,8 +28,8 @@ _YEAR_NAME = re.compile(rf"{_YEAR}[ .,/-]+{_NAME}[ ./-]+(\d\d?)(?!\d)")
 _NUMBERS = re.compile(r"(?<![\w./-])(\d\d?)([./-]) ?(\d\d?)\2 ?((?:19|20)\d\d|[0-3]\d)(?![\d/-]|\.\d)")
 _IN_URL = re.compile(r"[/_-]((?:19|20)\d\d)(?:[/_-](\d\d?)[/_-](\d\d?)|/?(\d\d)(\d\d))(?:[/_.]|-\D|$)")
 _RECENT = re.compile(
-    r"\b(?:\d+ ?\w+ ago|vor \d+ \w+n|il y a \d+|hace \d+|há \d+|\d+ \w+ (?:fa|geleden|назад))\b|\d ?(?:小时|分钟|天|時間|日)前"
-    r"|(?<![\d.,/-])(?:0\d|1[0-2])-[0-3]\d(?![\d-])|\d月\d\d?日"
+    r"\b(?:\d+ ?\w+ ago|vor \d+ \w+n|il y a \d+|hace \d+|há \d+|\d+ \w+ (?:fa|geleden|назад))\b"
+    r"|\d ?(?:小时|分钟|天|時間|日)前|(?<![\d.,/-])(?:0\d|1[0-2])-[0-3]\d(?![\d-])|\d月\d\d?日"
 )
 _DAY_WITHOUT_YEAR = re.compile(r"\b\d\d?\.? ([^\W\d]{3,10})\b|\b([^\W\d]{3,10})\.? \d\d?\b")
 _DIGIT = re.compile(r"\d")

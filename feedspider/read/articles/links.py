@@ -88,7 +88,7 @@ class _Places:
         tag = element.tag
         name, named_region = _meaning(element.get("class", "")[:300], element.get("id", "")[:100])
         region: Region = outer.region
-        if element not in self._wrappers:
+        if tag != "a" and element not in self._wrappers:
             region = max(region, named_region, _REGIONS.get(element.get("role") or tag, Region.CONTENT))
         return Place(hash((outer.tags, "h" if tag in HEADINGS else tag)), (*outer.classes[-2:], name), region)
 

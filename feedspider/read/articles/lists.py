@@ -6,17 +6,19 @@ from typing import NamedTuple
 
 from feedspider.read.articles.cards import Card, cards_of
 from feedspider.read.articles.links import Link, Place, Region
-from feedspider.read.articles.tree import width
+from feedspider.read.articles.tree import text_before, width
+from feedspider.read.articles.words import ARTICLE_FOLDER
 from feedspider.web.urls import host_of, split
 
 _MAX_GROUPS = 16  # that are read closely
+_LEAST_QUALITY = {3: 1.3, 10: 0.9, 60: 0.55}  # by the number of cards
 _REGION_WEIGHTS = {Region.CONTENT: 1.0, Region.ASIDE: 0.3, Region.NAMED_MENU: 0.15}
 
 
 class Group(NamedTuple):
     cards: list[Card]
     region: Region
-    quality: float  # how much its average card looks like an article's, up to 5
+    quality: float  # how much its average card looks like an article's, up to 5.4
     score: float
 
 
@@ -44,7 +46,8 @@ def best_list(links: dict[Place, list[Link]], page_url: str, language: str) -> G
             cards = {card.link.url: card for card in group.cards} | cards
     for region, group_links in distinct:
         if region <= best.region:
-            cards = {card.link.url: card for card in _leads(group_links, best, shapes, language)} | cards
+            for card in _leads(group_links, best, shapes, language):
+                cards.setdefault(card.link.url, card)
     return best._replace(cards=sorted(cards.values(), key=lambda card: card.link.position))
 
 
@@ -71,7 +74,7 @@ def _group(links: list[Link], region: Region, page_url: str, language: str) -> G
     if not cards:
         return Group([], region, 0, 0)
     variety = len({card.title for card in cards}) / len(cards)
-    quality = fmean(map(_quality, cards)) * variety
+    quality = fmean(map(_quality, cards)) * max(variety, dated_share(cards) / 2)
     site = host_of(page_url).removeprefix("www.")
     at_home = fmean(host_of(card.link.url).endswith(site) for card in cards)
     score = quality**2 * min(len(cards), 60) ** 0.7 * _REGION_WEIGHTS[region] * (0.5 + at_home / 2)
@@ -82,13 +85,13 @@ def _quality(card: Card) -> float:
     title = min(1, max(0.1, (width(card.title) - 8) / 32))
     if not card.headed and _in_sentence(card.link):
         return title / 3
-    return title * 1.5 + card.dated * (1 + title / 2) + card.headed * (0.5 + title / 2) + (len(card.rest) > 60) / 2
+    marks = card.dated * (1 + title / 2) + card.headed * (0.5 + title / 2)
+    return title * 1.5 + marks + 0.5 * (len(card.rest) > 60) + 0.4 * bool(ARTICLE_FOLDER.search(card.link.url))
 
 
 def _in_sentence(link: Link) -> bool:
-    anchor, previous = link.element, link.element.getprevious()
-    before = anchor.getparent().text if previous is None else previous.tail
-    return len((before or "").strip()) > 30 or (anchor.getparent().tag == "p" and len(anchor.tail or "") > 60)
+    anchor = link.element
+    return len(text_before(anchor)) > 30 or (anchor.getparent().tag == "p" and len(anchor.tail or "") > 60)
 
 
 def _is_list(group: Group) -> bool:
@@ -98,7 +101,7 @@ def _is_list(group: Group) -> bool:
         return dated and group.quality >= 2
     if len(group.cards) < 3:
         return len(group.cards) == 2 and group.quality >= 2
-    return group.quality >= 1.3 or (group.quality >= 0.9 and len(group.cards) >= 10)
+    return any(len(group.cards) >= count and group.quality >= quality for count, quality in _LEAST_QUALITY.items())
 
 
 def _shape(url: str) -> Shape:
@@ -114,14 +117,13 @@ def _belongs(group: Group, best: Group, shapes: set[Shape]) -> bool:
     alike = sum(count for shape, count in _shapes(group).items() if shape in shapes) / len(group.cards)
     if group.region > best.region or alike < 0.6 or group.quality < best.quality * 0.55:
         return False
-    return not _mostly_within(group.cards, best)
+    # Links within the cards are their authors and sources, and cards around them are the page's sections.
+    return not _mostly_within(group, best) and not _mostly_within(best, group)
 
 
-def _mostly_within(cards: list[Card], best: Group) -> bool:
-    """Links in the cards of the list are its authors, topics and sources."""
-    parts = {part for card in best.cards for part in card.parts}
-    inside = sum(not parts.isdisjoint(card.link.element.iterancestors()) for card in cards[:10])
-    return inside > len(cards[:10]) / 2
+def _mostly_within(inner: Group, outer: Group) -> bool:
+    parts, sample = {part for card in outer.cards for part in card.parts}, inner.cards[:20]
+    return fmean(not parts.isdisjoint(card.link.element.iterancestors()) for card in sample) > 0.5
 
 
 def _leads(links: list[Link], best: Group, shapes: set[Shape], language: str) -> list[Card]:

@@ -3,10 +3,13 @@
 from statistics import fmean
 from urllib.parse import unquote
 
+from lxml import etree
+
+from feedspider.read.articles.dates import date_in_url
 from feedspider.read.articles.links import Region
 from feedspider.read.articles.lists import Group, dated_share
 from feedspider.read.articles.tree import Element, length_of, text_in, width
-from feedspider.read.articles.words import NEWS, NO_ARTICLE_PATH, PRICE
+from feedspider.read.articles.words import ARTICLE_FOLDER, NEWS, NO_ARTICLE_PATH, PRICE
 from feedspider.web.urls import split
 
 
@@ -16,12 +19,20 @@ def newsroom_score(root: Element, url: str, found: Group) -> int:
     dated, named = dated_share(cards), _named_for_news(root, path)
     if found.region is not Region.CONTENT or fmean(bool(PRICE.search(card.rest)) for card in cards) > 0.4:
         return 0
-    if dated < 0.5 and not (named and fmean(width(card.title) for card in cards) >= 25):
+    if dated < 0.5 and not _news_without_dates(found, named):
         return 0
     if _is_article(root, path, found, named):
         return 0
     score = 10 + 35 * dated + 15 * named + 2 * min(len(cards), 10) + 5 * min(4, found.quality)
     return max(1, round(score / 2 if NO_ARTICLE_PATH.search(path) else score))
+
+
+def _news_without_dates(found: Group, named: bool) -> bool:
+    """Staff, manuals and products have no dates either, so something else must speak of articles."""
+    filed = fmean(bool(ARTICLE_FOLDER.search(card.link.url)) for card in found.cards) > 0.7
+    if named:
+        return fmean(width(card.title) for card in found.cards) >= (15 if filed else 25)
+    return filed and found.quality >= 2
 
 
 def _last_step(path: str) -> str:
@@ -48,15 +59,24 @@ def _is_article(root: Element, path: str, found: Group, named: bool) -> bool:
     prose, listed = _prose_outside(root, found), sum(len(card.title) + len(card.rest) for card in found.cards)
     if named:
         return prose > max(2500, 2 * listed)
+    if date_in_url(path):
+        return True
     declared = root.find(".//meta[@property='article:published_time']") is not None
     if declared or _words_in(step) > 3 or sum(map(str.isdigit, path)) > 4:
-        return prose > 300 or len(found.cards) < 8
+        return prose > 300 or len(found.cards) < 10
     return prose > max(600, listed / 2)
 
 
 def _prose_outside(root: Element, found: Group) -> int:
     parts = {part for card in found.cards for part in card.parts}
-    skipped = {each for part in (*parts, *root.iter("footer", "nav", "aside")) for each in part.iter("p")}
-    lengths = (length_of([each]) for each in root.iter("p") if each not in skipped)
-    broken_lines = (len(each.tail.strip()) for each in root.iter("br") if each.tail and each.getparent().tag != "p")
-    return sum(length for length in (*lengths, *broken_lines) if length > 100)
+    lengths = []
+    walk = etree.iterwalk(root, events=("start",))
+    for _, element in walk:
+        if element in parts or element.tag in ("footer", "nav", "aside"):
+            walk.skip_subtree()
+        elif element.tag == "p":
+            lengths.append(length_of([element]))
+            walk.skip_subtree()
+        elif element.tag == "br":
+            lengths.append(len((element.tail or "").strip()))
+    return sum(length for length in lengths if length > 100)

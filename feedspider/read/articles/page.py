@@ -71,17 +71,28 @@ def _base(root: Element, url: str) -> str:
 
 
 def _entries(cards: list[Card], base: str, locale: str) -> list[Entry]:
-    return [
-        Entry(
+    urls = _spelt_one_way([card.link.url for card in cards])
+    moments = settled([card.date for card in cards], locale)
+    entries = {
+        url: Entry(
             id="",
-            url=card.link.url,
+            url=url,
             title=plain_line(card.title)[:MAX_TITLE],
             teaser_html=escape(plain_line(teaser_of(card)), quote=False),
             issued=moment,
             base=base,
         )
-        for card, moment in zip(cards, settled([card.date for card in cards], locale), strict=True)
-    ]
+        for card, url, moment in zip(cards, urls, moments, strict=True)
+    }
+    return list(entries.values())
+
+
+def _spelt_one_way(urls: list[str]) -> list[str]:
+    """Drupal's cache mixes /node/1 and /index.php/node/2. A list with both shows that the short form works."""
+    folders = {url.rpartition("/")[0] for url in urls}
+    short = [url.replace("/index.php/", "/", 1) for url in urls]
+    mixed = any(new != old and new.rpartition("/")[0] in folders for old, new in zip(urls, short, strict=True))
+    return short if mixed else urls
 
 
 def _newest_first(entries: list[Entry]) -> list[Entry]:

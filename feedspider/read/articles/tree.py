@@ -41,15 +41,22 @@ def text_in(element: Element, limit: int = 1500) -> str:
     """The start of its text, as one line."""
     if not len(element):
         return " ".join((element.text or "").split())[:limit]
-    pieces = []
+    pieces, size = [], 0
     for step, (event, inner) in enumerate(etree.iterwalk(element, events=("start", "end"))):
-        if step > _MAX_STEPS:
+        if step > _MAX_STEPS or size > 10 * limit + 5000:
             break
         if inner.tag not in _INLINE:
             pieces.append(" ")
         if text := inner.text if event == "start" else inner is not element and inner.tail:
             pieces.append(text[:5000])
+            size += len(text)
     return " ".join("".join(pieces).split())[:limit]
+
+
+def text_before(element: Element) -> str:
+    """The loose text between it and the tag before it."""
+    previous = element.getprevious()
+    return ((element.getparent().text if previous is None else previous.tail) or "").strip()
 
 
 def length_of(elements: Iterable[Element]) -> int:

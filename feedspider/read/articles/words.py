@@ -30,6 +30,7 @@ NO_ARTICLE_PATH = re.compile(
     r"|\.(?:jpe?g|png|gif|webp|svg|css|js|rss|atom|xml)$",
     re.I,
 )
+ARTICLE_FOLDER = re.compile(r"/(?:posts?|blog|articles?|news|stor(?:y|ies)|(?:press-)?releases?)/[^/?]", re.I)
 READ_MORE = re.compile(
     _any_of(
         "read_more read_the read_full read_on continue_reading learn_more full_story view_more more$ details$ "
