@@ -115,7 +115,7 @@ def _shapes(group: Group) -> Counter[Shape]:
 
 def _belongs(group: Group, best: Group, shapes: set[Shape]) -> bool:
     alike = sum(count for shape, count in _shapes(group).items() if shape in shapes) / len(group.cards)
-    if group.region > best.region or alike < 0.6 or group.quality < best.quality * 0.55:
+    if group.region > best.region or alike < 0.6 or group.quality < min(2, best.quality * 0.55):
         return False
     # Links within the cards are their authors and sources, and cards around them are the page's sections.
     return not _mostly_within(group, best) and not _mostly_within(best, group)

@@ -19,7 +19,8 @@ def newsroom_score(root: Element, url: str, found: Group) -> int:
     dated, named = dated_share(cards), _named_for_news(root, path)
     if found.region is not Region.CONTENT or fmean(bool(PRICE.search(card.rest)) for card in cards) > 0.4:
         return 0
-    if dated < 0.5 and not _news_without_dates(found, named):
+    has_dates = dated >= 0.5 or (dated >= 0.3 and len(cards) >= 9)  # a front page dates only some sections
+    if not has_dates and not _news_without_dates(found, named):
         return 0
     if _is_article(root, path, found, named):
         return 0
@@ -59,7 +60,7 @@ def _is_article(root: Element, path: str, found: Group, named: bool) -> bool:
     prose, listed = _prose_outside(root, found), sum(len(card.title) + len(card.rest) for card in found.cards)
     if named:
         return prose > max(2500, 2 * listed)
-    if date_in_url(path):
+    if date_in_url(path) or (_words_in(step) > 3 and not NEWS.search(step)):
         return True
     declared = root.find(".//meta[@property='article:published_time']") is not None
     if declared or _words_in(step) > 3 or sum(map(str.isdigit, path)) > 4:

@@ -141,6 +141,7 @@ def test_what_is_no_page_has_no_list(body):
     [
         ("/news/the-council-opens-a-bridge", f"<p>{TEASER * 9}</p><div>{cards()}</div>"),
         ("/", f"<aside>{cards()}</aside>"),
+        ("/threads/which-bridge-is-the-best/", cards(dates=DATES * 4)),
         ("/staff/", cards(dates=["Engineer"] * 9)),
         ("/docs/", cards(dates=[""] * 9)),
         ("/latest/", cards(dates=["$19.99"] * 9)),
