@@ -9,18 +9,20 @@ from feedspider.decide import admission, articles, topics
 from feedspider.decide.admission import Admitted, MustRecheck, Neighbours
 from feedspider.decide.merging import absorbing
 from feedspider.decide.sightings import with_sighting
-from feedspider.store.pending import pending_entry
 from feedspider.model.entries import Entry
 from feedspider.model.feeds import Change, Feed, Sighting
 from feedspider.model.jobs import Snapshot
 from feedspider.store import index
 from feedspider.store.connection import Store
+from feedspider.store.pending import pending_entry
 from feedspider.store.records import Pending, Reading, Records
 
 _NEWEST_ENTRIES_LOOKED_UP = 5
 
 
-def admit(store: Store, fresh: Feed, seen: Sighting, rechecked: Sequence[Snapshot], now: int, entries: Sequence[Entry] = ()) -> Admitted | MustRecheck:
+def admit(
+    store: Store, fresh: Feed, seen: Sighting, rechecked: Sequence[Snapshot], now: int, entries: Sequence[Entry] = ()
+) -> Admitted | MustRecheck:
     by_url = [index.url_slot(url) for url in (fresh.url, *fresh.aliases)]
     by_entry = index.entry_slots(fresh, _NEWEST_ENTRIES_LOOKED_UP)
     by_name = [index.name_slot(fresh)] if fresh.polling else []

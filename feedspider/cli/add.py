@@ -38,7 +38,9 @@ class Command(base.Command):
         if not args:
             raise WrongCall("name a feed's address, or a file of them")
         copies = {arg: copy for arg in args if (copy := CopyFile.open(arg, say))}
-        rows = read_arguments([arg for arg in args if arg not in copies], Purpose.SITES if opts.page else Purpose.FEEDS, say, opts.column)
+        rows = read_arguments(
+            [arg for arg in args if arg not in copies], Purpose.SITES if opts.page else Purpose.FEEDS, say, opts.column
+        )
         for name, copy in copies.items():
             restored = Records(self.store).restore(copy.feeds(self.store.groups))
             say(f"{name}: {plural(restored, 'feed')} restored, {copy.read - restored:,} here already.")
@@ -82,4 +84,8 @@ def _explained(failed: "Failed | None") -> str:
     cause = f"{failed.failure} ({failed.status})" if failed.status >= 400 else str(failed.failure)
     if failed.failure in PASSING or failed.failure in POSTPONED:
         return f"{cause}; {later}"
-    return f"{cause}; if it is a site, try `{program()} find`; to follow a page, add --page" if failed.failure is Failure.NOT_FEED else cause
+    return (
+        f"{cause}; if it is a site, try `{program()} find`; to follow a page, add --page"
+        if failed.failure is Failure.NOT_FEED
+        else cause
+    )

@@ -30,7 +30,11 @@ class Command(base.Command):
         parser.add_argument("--max-pages", metavar="N", help="pages per site (50)")
         parser.add_argument("--thorough", action="store_true", help="read each site up to its cap, with no early stop")
         parser.add_argument("--again", action="store_true", help="look afresh at sites that have been visited")
-        parser.add_argument("--substitutes", action="store_true", help="where a site has no feed, follow its news sitemap or its list of articles")
+        parser.add_argument(
+            "--substitutes",
+            action="store_true",
+            help="where a site has no feed, follow its news sitemap or its list of articles",
+        )
         options.add_output(parser)
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -52,7 +56,14 @@ class Command(base.Command):
         with replacing(opts.output) as file:
             self._forget_visits(seeds, opts.again)
             findings = Findings(self.store, seeds, prints=form == "txt" and not opts.output)
-            spider = run_spider(self.settings, FindSpider, seeds=seeds, view=view, on_feed=findings.note_new, with_substitutes=opts.substitutes)
+            spider = run_spider(
+                self.settings,
+                FindSpider,
+                seeds=seeds,
+                view=view,
+                on_feed=findings.note_new,
+                with_substitutes=opts.substitutes,
+            )
             sites, feeds = findings.final()
             if not findings.prints:
                 writer = BY_NAME[form](FEED_FIELDS, self.store.groups.now.narrowest_first())

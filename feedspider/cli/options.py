@@ -16,6 +16,7 @@ _FILTERS = (
     "since",
     "changed_since",
     "search",
+    "substitutes",
     "everything",
 )
 
@@ -59,7 +60,9 @@ def add_feed_filters(parser: argparse.ArgumentParser) -> None:
         "--since", metavar="WHEN", help="first seen since a date or time (UTC), or within an age such as 7d"
     )
     parser.add_argument("--changed-since", metavar="WHEN", help="those that have appeared, moved or died since then")
-    parser.add_argument("--substitutes", action="store_true", help="only the pages and sitemaps that stand in for feeds")
+    parser.add_argument(
+        "--substitutes", action="store_true", help="only the pages and sitemaps that stand in for feeds"
+    )
 
 
 def feed_filters(opts: argparse.Namespace) -> dict[str, Any]:

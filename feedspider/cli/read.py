@@ -28,7 +28,9 @@ class Command(base.Command):
     def add_own_options(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("--pages", default="1", metavar="N", help="go back through older posts, to N pages a feed")
         parser.add_argument("-o", "--output", metavar="FILE", help="write to this file")
-        parser.add_argument("--format", type=str.lower, choices=("jsonl", "atom"), help="jsonl, or atom if -o ends in .atom or .xml")
+        parser.add_argument(
+            "--format", type=str.lower, choices=("jsonl", "atom"), help="jsonl, or atom if -o ends in .atom or .xml"
+        )
         options.add_page(parser)
         options.add_feed_filters(parser)
 
@@ -77,7 +79,9 @@ class Command(base.Command):
         records = Records(self.store)
         by_id = {arg: feed for arg in args if (feed := records.listing(arg))}
         feeds = list(by_id.values())
-        for row in read_arguments([arg for arg in args if arg not in by_id], Purpose.SITES if as_page else Purpose.FEEDS, say, column):
+        for row in read_arguments(
+            [arg for arg in args if arg not in by_id], Purpose.SITES if as_page else Purpose.FEEDS, say, column
+        ):
             stranger = labelled(Listing("", row.url, sites=(place_of(row.url).site,)), {}, self.store.groups.now)
             feed = replace(records.at(row.url) or stranger, url=row.url)
             feeds.append(replace(feed, format=PAGE) if as_page else feed)
@@ -89,5 +93,7 @@ class Command(base.Command):
 
         self.say_if_empty()
         self.take_up_own_groups(opts.group)
-        wanted = FeedFilter.of(self.store.groups.now, **options.feed_filters(opts) | {"substitutes": opts.substitutes or None})
+        filters = options.feed_filters(opts)
+        filters["substitutes"] = opts.substitutes or None  # they are read like any feed
+        wanted = FeedFilter.of(self.store.groups.now, **filters)
         return (feed for feed, _ in selected(self.store, wanted, opts.files, opts.column, Counter()))

@@ -140,6 +140,10 @@ def _too_old_to_compare(namesakes: Sequence[Feed], fresh: Feed, rechecked: Seque
     outdated_before = fresh.last_entry or now - _UNDATED_STALE_SECONDS
     looked_at = {each.feed for each in rechecked}
     for feed in namesakes:
-        if feed.id not in looked_at and not (feed.failures or feed.is_substitute) and polling_of(feed).fetched <= outdated_before:
+        if (
+            feed.id not in looked_at
+            and not (feed.failures or feed.is_substitute)
+            and polling_of(feed).fetched <= outdated_before
+        ):
             return feed
     return None

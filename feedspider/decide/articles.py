@@ -77,7 +77,7 @@ def is_another_list(entries: list[Entry], feed: Feed) -> bool:
 
 
 def replaced_by(fresh: Feed, entries: list[Entry], beside: Sequence[Feed]) -> tuple[Feed, list[Entry]] | None:
-    """The substitute that a site's new source takes the place of, and the entries that have come since its last poll."""
+    """The substitute that a site's new source takes the place of, and the entries that it has missed."""
     if fresh.topic_sign or not (fresh.is_listed or fresh.is_substitute):
         return None
     for old in (feed for feed in beside if feed.is_substitute and feed.tier and feed.id != fresh.id):

@@ -11,12 +11,11 @@ from feedspider.decide.history import PastPoll, polls_in, with_poll
 from feedspider.decide.novelty import News, news_in
 from feedspider.decide.schedule import DAY, Rhythm
 from feedspider.model.answers import Failed
-from feedspider.model.entries import Entry, ParsedFeed
+from feedspider.model.entries import WORDPRESS_API, Entry, ParsedFeed
 from feedspider.model.failures import BUSY, LISTLESS, Failure
 from feedspider.model.feeds import PAGE, Change, Feed, Polling, Reason, State, polling_of
 from feedspider.model.jobs import Compare, Poll
 from feedspider.model.replies import Reply
-from feedspider.model.entries import WORDPRESS_API
 from feedspider.web.places import place_of
 
 FAILURES_BEFORE_SEARCH = 5
@@ -105,7 +104,9 @@ def after_poll(job: Poll, feed: Feed, got: Download | Failed, timing: Timing) ->
 
 
 def _has_lost_its_list(feed: Feed, parsed: ParsedFeed) -> bool:
-    return parsed.format == PAGE and parsed.generator != WORDPRESS_API and articles.is_another_list(parsed.entries, feed)
+    return (
+        parsed.format == PAGE and parsed.generator != WORDPRESS_API and articles.is_another_list(parsed.entries, feed)
+    )
 
 
 def _news(parsed: ParsedFeed | None, feed: Feed) -> News:

@@ -1,16 +1,16 @@
 """What follows from a look at a site whose feed has died."""
 
 from feedspider.decide import harvest, redirects
+from feedspider.decide.substitutes import NEWSY, following
 from feedspider.model.answers import Answer, Html, Redirect
 from feedspider.model.feeds import Listing
 from feedspider.model.finds import Finds
 from feedspider.model.jobs import Duty, NewJob, Search
 from feedspider.model.outcomes import Context, Outcome
+from feedspider.read.pages.scoring import HOME
 from feedspider.web.places import place_of
 from feedspider.web.tenants import folder_of
 from feedspider.web.urls import split
-from feedspider.read.pages.scoring import HOME
-from feedspider.decide.substitutes import NEWSY, following
 
 _LISTINGS_READ, _NEWSROOMS_READ = 3, 2
 
@@ -39,7 +39,9 @@ def _further_searches(job: Search, finds: Finds) -> list[NewJob]:
     links = sorted(finds.links, key=lambda link: -link.score)
     searches = [Search(url=link.url, found_on=job.url) for link in links if link.to_feeds][:_LISTINGS_READ]
     if job.for_substitute:
-        own = [link for link in links if NEWSY <= link.score < HOME and place_of(link.url).site == place_of(job.url).site]
+        own = [
+            link for link in links if NEWSY <= link.score < HOME and place_of(link.url).site == place_of(job.url).site
+        ]
         searches += [Search(url=link.url, found_on=job.url, for_substitute=True) for link in own[:_NEWSROOMS_READ]]
     return list(map(NewJob, searches))
 

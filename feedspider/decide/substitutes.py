@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from feedspider.decide.identity import bare
-from feedspider.model.entries import ParsedFeed
+from feedspider.model.entries import WORDPRESS_API, ParsedFeed
 from feedspider.model.failures import Failure
 from feedspider.model.feeds import Feed
 from feedspider.model.finds import DECLARED, Finds, Way
@@ -16,7 +16,6 @@ from feedspider.model.outcomes import Context, Outcome
 from feedspider.model.sites import SiteState
 from feedspider.read.pages.scoring import BASE
 from feedspider.read.pages.words import Lead
-from feedspider.model.entries import WORDPRESS_API
 from feedspider.web.places import place_of
 from feedspider.web.urls import absolute, split
 
@@ -86,7 +85,9 @@ def better_source_first(job: Verify, parsed: ParsedFeed) -> Outcome | None:
     if not parsed.better_source or job.page:
         return None
     route = Route((*job.route.via, job.url))
-    return Outcome(jobs=[NewJob(replace(job, url=parsed.better_source, route=route, fallbacks=(job.url,), page=page_read(parsed)))])
+    return Outcome(
+        jobs=[NewJob(replace(job, url=parsed.better_source, route=route, fallbacks=(job.url,), page=page_read(parsed)))]
+    )
 
 
 def as_the_page_calls_it(job: Verify, parsed: ParsedFeed) -> ParsedFeed | Failure:

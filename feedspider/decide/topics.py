@@ -94,7 +94,11 @@ def _sign_of(feed: Feed, others: Sequence[Feed]) -> Sign | None:
 def _is_part_of(feed: Feed, whole: Feed) -> bool:
     """Whether the whole lies above it, and has its entries as far back as the whole goes."""
     above = _in_folder(whole.url)
-    if whole.topic_sign or whole.is_substitute or (above and not path_of(feed.url).startswith(f"{above.parent}{above.name}/")):
+    if (
+        whole.topic_sign
+        or whole.is_substitute
+        or (above and not path_of(feed.url).startswith(f"{above.parent}{above.name}/"))
+    ):
         return False
     names = set(map(_name, unpack_marks(polling_of(whole).seen.marks)))
     is_shared = [_name(mark) in names for mark in unpack_marks(polling_of(feed).seen.marks)]

@@ -9,6 +9,7 @@ from feedspider.model.failures import NOT_THERE, Failure
 from feedspider.model.feeds import Listing, State
 from feedspider.model.rows import SiteSummary, Verdict
 from feedspider.model.sites import SiteRecord, SiteState, Stop, Tenant
+from feedspider.web.tenants import path_of
 
 _BY_FAILURE = {
     Failure.BLOCKED: Verdict.BLOCKED,
@@ -49,11 +50,21 @@ def summary_of(
     if not short and more_subdomains:
         short = Shortfall(Verdict.CAPPED, "it has more subdomains than are kept")
     outcome, detail = _with_feeds(short) if summary.listed else _without_feeds(short, feeds)
-    return replace(summary, outcome=outcome, detail=detail)
+    best = max((record, *subdomains), key=lambda each: each.state.substitute_merit).state.substitute
+    return replace(summary, outcome=outcome, detail=detail, substitute=_substitute(feeds, best))
+
+
+def _substitute(feeds: Sequence[Listing], best: str) -> str:
+    """The one that is followed, or else the best that the crawl has noted; none if the site has a feed."""
+    if any(feed.is_listed for feed in feeds):
+        return ""
+    followed = (feed.url for feed in feeds if feed.is_substitute and feed.works and not feed.failures)
+    return min(followed, default=best)
 
 
 def summary_of_tenant(record: SiteRecord, folder: str, tenant: Tenant, feeds: Sequence[Listing]) -> SiteSummary:
     short = Shortfall(_verdict_of(tenant.failure), str(tenant.failure)) if tenant.failure else _shortfall(record)
+    best = record.state.substitute
     is_found = any(feed.is_listed for feed in feeds)
     outcome, detail = _with_feeds(short) if is_found else _without_feeds(short, feeds)
     return SiteSummary(
@@ -63,6 +74,7 @@ def summary_of_tenant(record: SiteRecord, folder: str, tenant: Tenant, feeds: Se
         record.state.pages,
         tuple(feeds),
         visited=record.state.visited,
+        substitute=_substitute(feeds, best if best and path_of(best).startswith(folder) else ""),
     )
 
 
@@ -74,6 +86,7 @@ def by_way_of(moved: SiteSummary, url: str, target: SiteSummary) -> SiteSummary:
         detail="; ".join(filter(None, (f"redirects to {target.site}", target.detail))),
         pages=target.pages,
         feeds=tuple({feed.id: feed for feed in moved.feeds + target.feeds}.values()),
+        substitute=moved.substitute or target.substitute,
         beyond=moved.beyond + target.beyond,
         moved_to=(url, *target.moved_to),
     )
@@ -87,6 +100,7 @@ def _with_feeds(short: Shortfall | None) -> tuple[Verdict, str]:
 
 
 def _without_feeds(short: Shortfall | None, feeds: Sequence[Listing]) -> tuple[Verdict, str]:
+    feeds = [feed for feed in feeds if not feed.is_substitute]
     unverified = [(feed.failure, feed.url) for feed in feeds if feed.state is State.UNVERIFIED and feed.failure]
     if short and short.verdict is Verdict.CAPPED and not unverified:
         return short.verdict, f"no sign of a working feed so far; {short.detail}"

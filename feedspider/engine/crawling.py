@@ -17,19 +17,19 @@ from feedspider.engine.parsing import parse
 from feedspider.engine.run import Run
 from feedspider.engine.turns import Turn
 from feedspider.model.answers import Answer, Failed, Html, Opml, Redirect
+from feedspider.model.entries import ParsedFeed
 from feedspider.model.failures import Failure
 from feedspider.model.jobs import Compare, Page, Recheck, Scout, Search, Snapshot, Verify
 from feedspider.model.outcomes import Outcome
 from feedspider.model.replies import Reply
+from feedspider.read.articles.page import read_articles
 from feedspider.read.pages.hubs import read_hub
 from feedspider.read.pages.memory import AnchorMemory
 from feedspider.read.pages.outlines import read_opml
 from feedspider.read.pages.page import read_page
 from feedspider.read.pages.scoring import START
-from feedspider.model.entries import ParsedFeed
-from feedspider.read.articles.page import read_articles
-from feedspider.read.substitutes.sitemaps import read_sitemap
 from feedspider.read.sniff import Body, sniff
+from feedspider.read.substitutes.sitemaps import read_sitemap
 
 candidate_failed = object()  # a signal, sent with `job` and `failed`
 
@@ -114,7 +114,9 @@ class Crawling:
             merit = _newsroom_merit(reply) if job.may_be_page else 0
         elif not got and isinstance(sitemap := read_sitemap(reply), ParsedFeed):
             merit = substitutes.merit_of_sitemap(sitemap, now)
-        return self._run.finish(turn, Outcome(owner=substitutes.with_prospect(turn.context.owner, job.lasting_url, merit)))
+        return self._run.finish(
+            turn, Outcome(owner=substitutes.with_prospect(turn.context.owner, job.lasting_url, merit))
+        )
 
     def search(self, turn: Turn, job: Search, reply: Reply) -> None:
         got: Answer | None = failure_or_redirect(reply)

@@ -5,6 +5,7 @@ import time
 
 from feedspider.actions.polls import put_off, record_poll
 from feedspider.decide import downloads, moves, polls, redirects
+from feedspider.decide.candidates import CANDIDATE_TRIES
 from feedspider.decide.link_checks import asked_with_get
 from feedspider.decide.polls import Download, Polled
 from feedspider.decide.searches import searches_for
@@ -18,7 +19,6 @@ from feedspider.model.feeds import PAGE, Feed, polling_of
 from feedspider.model.jobs import Duty, LinkCheck, NewJob, Poll, Verify
 from feedspider.model.outcomes import Outcome
 from feedspider.model.replies import Reply
-from feedspider.decide.candidates import CANDIDATE_TRIES
 from feedspider.read.pages import markup
 from feedspider.read.pages.declared import declared_feeds
 from feedspider.read.sniff import Body, sniff

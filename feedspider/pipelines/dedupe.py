@@ -20,7 +20,13 @@ class DedupePipeline(Component):
         run, turn, job, now = self._run, item.turn, candidates.as_candidate(item.job), int(time.time())
         seen = candidates.sighting_of(job)
         answer = await run.patiently(
-            admit, run.store, new_feed(seen, item.reply, item.parsed, now), seen, job.rechecked, now, item.parsed.entries
+            admit,
+            run.store,
+            new_feed(seen, item.reply, item.parsed, now),
+            seen,
+            job.rechecked,
+            now,
+            item.parsed.entries,
         )
         if isinstance(answer, MustRecheck):
             run.finish(turn, candidates.recheck_first(job, answer.feed))

@@ -6,12 +6,12 @@ from typing import Any
 from scrapy.exceptions import DropItem
 
 from feedspider.decide import substitutes
-from feedspider.model.entries import ParsedFeed
-from feedspider.model.jobs import Verify
 from feedspider.engine.parsing import parse
 from feedspider.engine.run import Component
 from feedspider.model.answers import Failed
+from feedspider.model.entries import ParsedFeed
 from feedspider.model.failures import Failure
+from feedspider.model.jobs import Verify
 from feedspider.pipelines.item import CandidateItem
 
 

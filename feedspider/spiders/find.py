@@ -6,11 +6,11 @@ from typing import Any
 from scrapy import signals
 
 from feedspider.actions import substitutes
-from feedspider.model.rows import SiteSummary
-from feedspider.queries.sites import Summaries
 from feedspider.config import checked, count
+from feedspider.model.rows import SiteSummary
 from feedspider.model.seeds import Seed
 from feedspider.model.views import CrawlView
+from feedspider.queries.sites import Summaries
 from feedspider.spiders.crawl import CrawlingSpider
 
 
@@ -22,7 +22,9 @@ def view_of_find(max_pages: str | None, thorough: bool) -> CrawlView:
 class FindSpider(CrawlingSpider):
     """Just the given sites and their subdomains. It has no name in the class, so `scrapy list` leaves it out."""
 
-    def __init__(self, seeds: Sequence[Seed], view: CrawlView, on_feed: Callable[[str], None], with_substitutes: bool) -> None:
+    def __init__(
+        self, seeds: Sequence[Seed], view: CrawlView, on_feed: Callable[[str], None], with_substitutes: bool
+    ) -> None:
         """`on_feed` gets the id of each new feed."""
         super().__init__("find")
         self._seeds, self._view, self._on_feed = seeds, view, on_feed

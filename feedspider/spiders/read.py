@@ -61,7 +61,9 @@ class ReadSpider(FrontierSpider):
         Views(self.run.store).keep(self._view.id)
         feeds = list(islice(self._waiting, _FEEDS_AT_ONCE - len(self._under_way)))
         self._under_way |= {feed.url: _UnderWay(feed) for feed in feeds}
-        jobs = (Read(url=feed.url, feed_url=feed.url, by_hand=feed.by_hand, as_page=feed.is_substitute) for feed in feeds)
+        jobs = (
+            Read(url=feed.url, feed_url=feed.url, by_hand=feed.by_hand, as_page=feed.is_substitute) for feed in feeds
+        )
         return self.run.frontier.enqueue(NewJob(job, duty=self._view.id) for job in jobs)
 
     def may_end(self) -> bool:
