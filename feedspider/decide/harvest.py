@@ -86,7 +86,8 @@ def candidate_jobs(page: str, context: Context, finds: Finds, is_start: bool = F
     jobs, part = [], part_of(page, context.site, is_start)
     for position, candidate in enumerate(chosen):
         job = _verify(candidate, page, guess=candidate.url not in named and context.view is not None)
-        job = _sparing(job, candidate, context, named=is_start and topics.is_named_by(page, candidate.url))
+        is_listed = finds.listing and candidate.way is Way.TEXT
+        job = _sparing(job, candidate, context, named=is_listed or (is_start and topics.is_named_by(page, job.url)))
         if candidate.family:
             priority = Priority(_LONG_SHOTS, -family_sizes[candidate.family, candidate.says_feed], position)
         else:

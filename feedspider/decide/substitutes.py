@@ -24,7 +24,9 @@ USUAL_SITEMAPS = ("news-sitemap.xml", "sitemap_news.xml", "sitemap-news.xml", "s
 _PAGES_LOOKED_AT = 6
 _LIVELY_SITEMAP, _STALE_SITEMAP = 101, 1  # as merits; a page's is at most 100
 _LIVELY_SECONDS = 30 * 86400
-_HOLDS_POSTS = re.compile(r"/(?:posts?|articles?|archives?|notes|writings?|essays|updates)(?:/|\.html|/index\.html)?$")
+_HOLDS_POSTS = re.compile(
+    r"/(?:posts?|articles?|archives?|notes|writings?|essays|updates|podcasts?)(?:/|\.html|/index\.html)?$"
+)
 
 
 def takes_a_page(job: Job, feed: Feed | None) -> bool:
@@ -38,8 +40,8 @@ def is_worth_a_look(job: Page, context: Context, finds: Finds) -> bool:
     site = context.site
     if site.has_feed or site.pages_looked_at >= _PAGES_LOOKED_AT or place_of(job.url).platform:
         return False
-    if any(each.way in DECLARED for each in finds.candidates):  # it is too early to say that there is no feed
-        return False
+    if not site.pages_read and any(each.way in DECLARED for each in finds.candidates):
+        return False  # that feed will most likely work
     return job.worth >= NEWSY or _HOLDS_POSTS.search(job.url) is not None
 
 

@@ -78,7 +78,7 @@ class Verify(_Job, frozen=True, kw_only=True):
     spare: bool = False  # if it proves needless, it is left for a thorough run
     as_page: bool = False  # a sitemap or a list of articles will do
     page: PageRead | None = None  # set once the page has been read, and WordPress's API is tried in its place
-    named: bool = False  # the user has named its page
+    named: bool = False  # the user has named its page, or a listing writes it out
     tier: str = ""
     rechecked: tuple[Snapshot, ...] = ()
 
