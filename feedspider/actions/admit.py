@@ -23,9 +23,7 @@ _NEWEST_ENTRIES_LOOKED_UP = 5
 def admit(
     store: Store, fresh: Feed, seen: Sighting, rechecked: Sequence[Snapshot], now: int, entries: Sequence[Entry] = ()
 ) -> Admitted | MustRecheck:
-    by_url = [index.url_slot(url) for url in (fresh.url, *fresh.aliases)]
-    by_entry = index.entry_slots(fresh, _NEWEST_ENTRIES_LOOKED_UP)
-    by_name = [index.name_slot(fresh)] if fresh.polling else []
+    by_url, by_entry, by_name = _slots_near(fresh)
 
     beside = index.neighbour_slots(fresh) if fresh.polling else []
     overtaken: list[Feed] = []  # those that the new feed shows to be topics
@@ -52,6 +50,24 @@ def admit(
     for feed in overtaken:
         Records(store).edit(feed.id, topics.as_topic)
     return answer
+
+
+def _slots_near(fresh: Feed) -> tuple[list[str], list[str], list[str]]:
+    by_url = [index.url_slot(url) for url in (fresh.url, *fresh.aliases)]
+    by_name = [index.name_slot(fresh)] if fresh.polling else []
+    return by_url, index.entry_slots(fresh, _NEWEST_ENTRIES_LOOKED_UP), by_name
+
+
+def admit_capture(store: Store, fresh: Feed, seen: Sighting) -> bool:
+    """Returns whether it is new."""
+    slots = _slots_near(fresh)
+
+    def decide(reading: Reading) -> Admitted | None:
+        answer = admission.admission_of_capture(fresh, seen, Neighbours(*map(reading.feeds_in, slots)))
+        return answer and replace(answer, feed=with_labels(store, answer.feed))
+
+    answer = Records(store).transact(decide, slots=[slot for each in slots for slot in each], ids=[fresh.id])
+    return bool(answer and answer.is_new)
 
 
 def record_unverified(store: Store, seen: Sighting, now: int) -> None:

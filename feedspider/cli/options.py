@@ -49,7 +49,7 @@ def add_feed_filters(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--group", metavar="NAME", help="only these groups")
     parser.add_argument("--organization", "--organisation", metavar="TEXT", help="only names that contain this")
     parser.add_argument("--search", metavar="WORDS", help="all of these in the title, description or categories")
-    parser.add_argument("--status", help="active, stale, undated, empty, dead, retired, unverified, removed")
+    parser.add_argument("--status", help="active, stale, undated, empty, dead, retired, unverified, removed, archived")
     parser.add_argument("--kind", help="posts, comments, podcast, events, topic")
     parser.add_argument("--language", metavar="CODE", help="such as en or sv")
     parser.add_argument(

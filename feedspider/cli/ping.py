@@ -36,7 +36,9 @@ class Command(base.Command):
 
         found = look_up(self.store, text)
         if isinstance(found, Feed):
-            feeds: list[Listing] = [found] if found.polling and found.state is not State.REMOVED else []
+            feeds: list[Listing] = (
+                [found] if found.polling and found.state not in (State.REMOVED, State.ARCHIVED) else []
+            )
         else:
             feeds = [feed for feed in found.feeds if feed.tier] if found else []
         if not feeds:

@@ -42,7 +42,7 @@ class Command(base.Command):
         from feedspider.store.views import Views
 
         workers = Activity(self.store).workers()
-        if crawling := [each["name"] for each in workers if each["job"] not in ("poll", "add", "read")]:
+        if crawling := [each["name"] for each in workers if each["job"] not in ("poll", "add", "read", "import")]:
             raise FeedspiderError(f"a crawl is running ({', '.join(crawling)}); stop it first")
         Frontier(self.store).requeue()
         Views(self.store).drop_crawls()

@@ -66,6 +66,9 @@ def admission_of(
 ) -> Admitted | MustRecheck:
     """`fresh` is a verified feed, or the record of one that could not be verified."""
     there = near.at_its_addresses
+    if fresh.polling:  # what is live takes the place of what was captured, and is never its twin
+        there = [replace(feed, polling=None) if feed.state is State.ARCHIVED else feed for feed in there]
+        near = Neighbours(*([feed for feed in feeds if feed.state is not State.ARCHIVED] for feeds in near))
     if hijacked := [feed for feed in there if _only_redirects_to(feed, fresh)]:
         fresh, seen = _without_its_route(fresh, seen)
         there = [feed for feed in there if feed not in hijacked]
@@ -78,6 +81,20 @@ def admission_of(
     else:
         kept = fresh
     return _in_place_of_dead_addresses(kept, there, is_new=not known or kept is fresh)
+
+
+def admission_of_capture(fresh: Feed, seen: Sighting, near: Neighbours) -> Admitted | None:
+    """None if the catalogue knows better: the feed has been live, has been removed, or has a later capture."""
+    there = near.at_its_addresses
+    if any(feed.state is State.REMOVED or (feed.polling and not 0 < feed.captured < fresh.captured) for feed in there):
+        return None
+    if any(feed.url != fresh.url and feed.polling for feed in there):
+        return None
+    twin = None if there else _twin_among([*near.sharing_an_entry, *near.namesakes], fresh, ())
+    if twin:
+        return Admitted(with_sighting(twin, seen)) if twin.state is State.ARCHIVED else None
+    is_new = not any(feed.polling for feed in there)
+    return _in_place_of_dead_addresses(fresh, [replace(feed, polling=None) for feed in there], is_new)
 
 
 def _only_redirects_to(known: Feed, fresh: Feed) -> bool:

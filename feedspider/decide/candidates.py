@@ -32,7 +32,7 @@ def as_candidate(job: Page | Verify) -> Verify:
 def sighting_of(job: Verify) -> Sighting:
     url = job.lasting_url
     aliases = tuple(dict.fromkeys(each for each in (*job.route.via, job.url) if each != url))
-    return Sighting(url, job.way, job.found_on, aliases, job.tier, job.named)
+    return Sighting(url, job.way, job.found_on, aliases, job.tier, job.named, job.archive, job.groups)
 
 
 def _is_at_home(job: Verify) -> bool:

@@ -73,7 +73,9 @@ def _name_on(site: str, seeds: SiteSeeds, feed: Listing) -> str:
     for path in _paths_on(site, (feed.url, feed.site_url)):
         if (folder := _holder(seeds, path)) != WHOLE_HOST:
             return seeds.claims[folder].organization
-    offering = {_holder(seeds, path) for path in _paths_on(site, (feed.found_on, *feed.offered_on))} & set(seeds.claims)
+    offering = {_holder(seeds, path) for path in _paths_on(site, (feed.found_page, *feed.offered_on))} & set(
+        seeds.claims
+    )
     return organization_at(seeds, offering.pop() if len(offering) == 1 else WHOLE_HOST)
 
 
@@ -88,4 +90,4 @@ def organization_at(seeds: SiteSeeds, path: str) -> str:
 
 def paths_of(feed: Listing, site: str) -> list[str]:
     """Where on a site the feed lies or is offered. A tenant has the feed if its folder holds one of these."""
-    return _paths_on(site, (feed.url, *feed.aliases, feed.site_url, feed.found_on, *feed.offered_on))
+    return _paths_on(site, (feed.url, *feed.aliases, feed.site_url, feed.found_page, *feed.offered_on))

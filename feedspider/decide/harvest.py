@@ -85,7 +85,7 @@ def candidate_jobs(page: str, context: Context, finds: Finds, is_start: bool = F
     chosen = list(named.values())[: MAX_CANDIDATES + 1] + [each for url, each in guesses.items() if url not in named]
     jobs, part = [], part_of(page, context.site, is_start)
     for position, candidate in enumerate(chosen):
-        job = _verify(candidate, page, guess=candidate.url not in named and context.view is not None)
+        job = verify_job(candidate, page, guess=candidate.url not in named and context.view is not None)
         is_listed = finds.listing and candidate.way is Way.TEXT
         job = _sparing(job, candidate, context, named=is_listed or (is_start and topics.is_named_by(page, job.url)))
         if candidate.family:
@@ -111,7 +111,7 @@ def _once(candidate: Candidate) -> str:
     return f"{'offered' if candidate.way in OFFERED else 'linked'} {candidate.url}"
 
 
-def _verify(candidate: Candidate, page: str, guess: bool) -> Verify:
+def verify_job(candidate: Candidate, page: str, guess: bool) -> Verify:
     forms = dict.fromkeys(filter(None, (_at_own_origin(candidate.url, page), candidate.url, candidate.as_written)))
     url, *fallbacks = forms
     family, patience = _family_of(candidate)

@@ -35,7 +35,9 @@ def with_twin(known: Feed, fresh: Feed, seen: Sighting, now: int) -> Feed:
 def _as_twin(feed: Feed, beside: Feed, now: int) -> Twin:
     leading_to_it = tuple(url for url in feed.aliases if not twin_at(feed, url))
     top = polling_of(feed).sketch[:KEY_BYTES]
-    return Twin(feed.url, feed.found_by, feed.found_on, leading_to_it, top=top, asked=now, gap=first_gap(feed, beside))
+    return Twin(
+        feed.url, feed.found_by, feed.found_page, leading_to_it, top=top, asked=now, gap=first_gap(feed, beside)
+    )
 
 
 def _taken_over(copy: Feed, original: Feed, now: int) -> Feed:

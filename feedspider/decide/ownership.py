@@ -32,8 +32,8 @@ def twin_at(feed: Listing, url: str) -> Twin | None:
 def vouching_domains(feed: Listing) -> set[str]:
     """Those that serve the feed, redirect to it or offer it. A feed service speaks for nobody."""
     places = [place_of(url) for url in (feed.url, *feed.own_aliases)]
-    if feed.found_on and (feed.found_by in OFFERED or places[0].service):
-        places.append(place_of(feed.found_on))
+    if feed.found_page and (feed.found_by in OFFERED or places[0].service):
+        places.append(place_of(feed.found_page))
     return {place.domain for place in places if not place.service or place.is_tenant}
 
 

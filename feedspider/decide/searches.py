@@ -16,9 +16,9 @@ _LISTINGS_READ, _NEWSROOMS_READ = 3, 2
 
 
 def searches_for(feed: Listing) -> list[NewJob]:
-    pages = {page for page in (feed.site_url, feed.found_on) if page and place_of(page).site in feed.own_sites}
+    pages = {page for page in (feed.site_url, feed.found_page) if page and place_of(page).site in feed.own_sites}
     if feed.is_substitute:  # its own page is what has failed
-        pages = {split(page)[0] + folder_of(feed.found_on or split(page)[0] + "/") for page in pages}
+        pages = {split(page)[0] + folder_of(feed.found_page or split(page)[0] + "/") for page in pages}
     return [NewJob(Search(url=page, for_substitute=feed.is_substitute), duty=Duty.REPAIR) for page in sorted(pages)]
 
 

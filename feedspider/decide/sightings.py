@@ -20,6 +20,7 @@ def with_sighting(feed: Feed, seen: Sighting) -> Feed:
     feed = replace(
         feed,
         aliases=tuple(sorted({*feed.aliases, *addresses} - {feed.url})),
+        groups=tuple(dict.fromkeys(feed.groups + seen.groups)),
         declared=feed.declared or seen.found_by in DECLARED,
         sites=tuple(dict.fromkeys([*feed.sites, *credited]))[:MAX_SITES],
         twins=_twins_after(feed, seen, credited),
@@ -27,7 +28,8 @@ def with_sighting(feed: Feed, seen: Sighting) -> Feed:
     if seen.named or seen.found_by in (Way.LISTING, Way.OPML, Way.HAND):
         feed = replace(feed, is_chosen=True, kind=Kind.POSTS if feed.kind is Kind.TOPIC else feed.kind)
     if not feed.found_by:
-        feed = replace(feed, found_by=seen.found_by, found_on=seen.found_on)
+        found_on = seen.found_on or (seen.archive and f"archive:{seen.archive}")
+        feed = replace(feed, found_by=Way.ARCHIVE if seen.archive else seen.found_by, found_on=found_on)
     if not feed.site_url or feed.site_url == feed.url:
         page = seen.found_on if place_of(feed.url).service and seen.found_on else feed.url
         feed = replace(feed, site_url=split(page)[0] + "/")

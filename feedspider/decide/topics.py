@@ -51,10 +51,14 @@ def family_of(url: str) -> str:
     return f"{folder.parent}*/{folder.file.rstrip('/')}"
 
 
+def is_for_a_term(url: str) -> bool:
+    return _FOR_A_TERM.search(split(url)[1].lower()) is not None
+
+
 def family_to_give_up(url: str) -> str:
     """Empty if its own name says that it may be more than its siblings are."""
     folder = _in_folder(url)
-    is_telling = folder and not _FOR_A_TERM.search(split(url)[1].lower()) and _says_news(folder)
+    is_telling = folder and not is_for_a_term(url) and _says_news(folder)
     return "" if is_telling else family_of(url)
 
 
@@ -76,7 +80,7 @@ def _sign_of(feed: Feed, others: Sequence[Feed]) -> Sign | None:
     """`others` are some of the site's feeds."""
     if feed.kind is Kind.COMMENTS or feed.is_substitute:
         return None
-    if _FOR_A_TERM.search(split(feed.url)[1].lower()):
+    if is_for_a_term(feed.url):
         return Sign.CLEAR
     folder = _in_folder(feed.url)
     if not polling_of(feed).seen.held and any(map(is_language, path_of(feed.url).split("/"))):

@@ -46,6 +46,7 @@ class State(StrEnum):
     RETIRED = "retired"
     UNVERIFIED = "unverified"
     REMOVED = "removed"
+    ARCHIVED = "archived"  # it was captured, and is not known to be live
 
 
 # What users see. An active feed is stale or undated by its `last_entry`.
@@ -152,9 +153,15 @@ class Listing(Struct, array_like=True, frozen=True):
     twins: tuple[Twin, ...] = ()
     offered_on: tuple[str, ...] = ()  # pages of its sites that offer it, besides `found_on`
     is_chosen: bool = False  # a listing of feeds offers it, or the user has named it or its page; so it is no topic
+    captured: int = 0  # when, if it is archived
     topic_sign: Sign | None = None
     event: Event = Event.APPEARED  # the last one
     changed: int = 0  # when that was; 0 stands for `first_seen`
+
+    @property
+    def found_page(self) -> str:
+        """`found_on` may name an archive instead."""
+        return self.found_on if self.found_on.startswith(("http://", "https://")) else ""
 
     @property
     def own_sites(self) -> tuple[str, ...]:
@@ -192,7 +199,7 @@ class Listing(Struct, array_like=True, frozen=True):
     @property
     def tier(self) -> str:
         """Empty for a feed that is not polled."""
-        if not self.format or self.state in (State.RETIRED, State.REMOVED):
+        if not self.format or self.state in (State.RETIRED, State.REMOVED, State.ARCHIVED):
             return ""
         if self.chosen_tier or self.by_hand:
             return self.chosen_tier or "known"
@@ -234,6 +241,8 @@ class Sighting(Struct, frozen=True):
     aliases: tuple[str, ...] = ()  # the others that the redirects passed through
     tier: str = ""
     named: bool = False  # the user has named the page
+    archive: str = ""  # the name of the one that it was met in
+    groups: tuple[str, ...] = ()  # those that the user has it join
     # If it could not be verified: why, and what to record it as.
     failure: Failure | None = None
     state: State = State.UNVERIFIED

@@ -21,6 +21,7 @@ class Way(StrEnum):
     GUESS = "guess"
     CRAWL = "crawl"  # fetched as a page, and it turned out to be a feed
     HAND = "hand"
+    ARCHIVE = "archive"
     SUBSTITUTE = "substitute"  # chosen for a site that has no feed
 
 

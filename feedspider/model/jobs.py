@@ -18,6 +18,7 @@ class Duty(StrEnum):
     LINKS = "links"
     ADD = "add"
     REPAIR = "repair"
+    IMPORT = "import"
 
 
 class Route(Struct, frozen=True, omit_defaults=True):
@@ -76,6 +77,8 @@ class Verify(_Job, frozen=True, kw_only=True):
     patience: int = 0  # and after this many in a row the job is dropped; 0 is never
     guess: bool = False  # needless once a feed that the site offers works
     spare: bool = False  # if it proves needless, it is left for a thorough run
+    archive: str = ""  # the name of the one that it was met in
+    groups: tuple[str, ...] = ()  # those that the user has it join
     as_page: bool = False  # a sitemap or a list of articles will do
     page: PageRead | None = None  # set once the page has been read, and WordPress's API is tried in its place
     named: bool = False  # the user has named its page, or a listing writes it out

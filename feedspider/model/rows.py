@@ -39,6 +39,7 @@ def feed_row(feed: Listing, now: float) -> Row:
         "titled": feed.titled,
         "description": feed.description,
         "entries_per_month": feed.entries_per_month,
+        "captured": iso(feed.captured),
         "change": str(feed.event),
         "changed": iso(feed.changed or feed.first_seen),
     }

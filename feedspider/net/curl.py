@@ -61,9 +61,7 @@ class Curl:
         self._multi.setopt(pycurl.M_MAXCONNECTS, min(max(_allow_more_files() - 3 * config.batch - 50, 20), 750))
 
     def proxy_for(self, url: str) -> str:
-        if not self._proxies or proxy_bypass_environment(url.split("/", 3)[2], self._proxies):
-            return ""
-        return self._proxies.get(url.partition(":")[0]) or self._proxies.get("all", "")
+        return proxy_for(url, self._proxies)
 
     async def look_up(self, url: str, proxy: str) -> Lookup:
         """Where a request would go. A name that only the proxy can resolve has no addresses, and is no miss."""
@@ -220,6 +218,12 @@ class Curl:
         self.stop()
         await self.resolver.close()
         await self._multi.aclose()
+
+
+def proxy_for(url: str, proxies: dict[str, str]) -> str:
+    if not proxies or proxy_bypass_environment(url.split("/", 3)[2], proxies):
+        return ""
+    return proxies.get(url.partition(":")[0]) or proxies.get("all", "")
 
 
 def _weight(quirks: Quirks) -> int:

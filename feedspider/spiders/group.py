@@ -16,6 +16,7 @@ from feedspider.queries.sites import Summaries
 from feedspider.read.lists.arguments import is_file
 from feedspider.read.lists.seeds import read_seeds, starter_hubs, starter_seeds
 from feedspider.spiders.crawl import CrawlingSpider, view_for
+from feedspider.spiders.verify import IMPORTS
 from feedspider.store.records import Records
 from feedspider.terminal import program, say
 
@@ -57,6 +58,8 @@ class GroupSpider(CrawlingSpider):
         if self.group != ALL:
             establish(self.run.store, self.group)
         self.open_views([self._view], self._seeds)
+        if self.group == ALL:
+            self.run.views.append(IMPORTS)
 
     def hubs(self) -> Sequence[Seed]:
         return self._hubs

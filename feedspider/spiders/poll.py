@@ -15,6 +15,7 @@ from feedspider.model.jobs import Duty, LinkCheck, Poll
 from feedspider.model.replies import Reply
 from feedspider.model.views import DutyView
 from feedspider.spiders.base import FrontierSpider
+from feedspider.spiders.verify import IMPORTS
 from feedspider.store.archive import Archive
 from feedspider.store.entries import Entries
 from feedspider.store.timetable import Timetable
@@ -54,6 +55,7 @@ class PollSpider(FrontierSpider):
             *tiers,
             DutyView(Duty.ADD, 6),
             DutyView(Duty.REPAIR, 7),
+            IMPORTS,
         ]
 
     def tend(self, last: bool = False) -> None:

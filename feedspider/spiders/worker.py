@@ -19,6 +19,7 @@ from feedspider.read.lists.rows import address
 from feedspider.read.lists.seeds import joining, starter_hubs
 from feedspider.spiders.crawl import CrawlingSpider, view_for
 from feedspider.spiders.own import establish_own_groups
+from feedspider.spiders.verify import IMPORTS
 from feedspider.store.sites import Sites
 
 _LOOK_FOR_REVISITS = 60  # seconds
@@ -45,7 +46,7 @@ class WorkerSpider(CrawlingSpider):
         establish_own_groups(self.run.store, self.settings)
         self._groups = list(dict.fromkeys(map(self.run.store.groups.now.named, self._names)))
         self.open_views([replace(view_for(group, self._arguments, ("groups",)), hubs=True) for group in self._groups])
-        self.run.views.append(DutyView(Duty.ADD, rank=2))
+        self.run.views += [DutyView(Duty.ADD, rank=2), IMPORTS]
 
     def hubs(self) -> list[Seed]:
         """A worker starts nothing by itself, but it keeps up the hubs that `seed` or `crawl` has started."""

@@ -48,7 +48,7 @@ def schedule_place(feed: Feed) -> tuple[str, str] | None:
 
 
 def _indexed(feed: Feed) -> tuple[object, ...]:
-    return feed.url, feed.aliases, feed.sites, feed.title, feed.polling is None
+    return feed.url, feed.captured, feed.aliases, feed.sites, feed.title, feed.polling is None
 
 
 def _schedule_changes(change: Change, old: Feed | None) -> dict[str, Any]:
@@ -113,7 +113,8 @@ class Records:
             "slots_read": reading.slots,
             "deleted": [each.id for each in change.deleted],
             "listed": self._listed_changes(feed, [*change.deleted, old] if old else change.deleted),
-            "slots": is_reindexed and index.slots_of(feed, is_new=not (old and old.polling) or old.is_substitute),
+            "slots": is_reindexed
+            and index.slots_of(feed, is_new=not (old and old.polling) or old.is_substitute or bool(old.captured)),
             "unindexed": old and old.title != feed.title and index.name_slot(old),
             "entries": [entry.handling for entry in entries],
             **_schedule_changes(change, old),

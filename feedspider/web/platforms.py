@@ -11,6 +11,7 @@ class Platform:
     markers: tuple[bytes, ...] = ()  # text in its pages, which shows it on custom domains too
     suffix: str = ""  # it hosts each blog on a subdomain of this, and gets several lanes
     folders: bool = False  # one host may carry several blogs, a folder each
+    has_closed: bool = False
     endings: str = ""  # a pattern: addresses that differ only by this are one feed in several formats
 
 
@@ -36,6 +37,7 @@ PLATFORMS = (
         ("atom.xml",),
         "typepad",
         suffix="typepad.com",
+        has_closed=True,
         folders=True,
         endings=r"(?:atom\.xml|rss\.xml|index\.rdf)$",
     ),

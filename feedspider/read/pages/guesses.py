@@ -16,7 +16,7 @@ from feedspider.web.urls import normalise, split
 USUAL = ("feed", "feed.xml", "rss.xml", "index.xml", "atom.xml", "rss")
 _MOST_SECTIONS = 3
 _OTHER_LINKS_OF_A_CHOOSER = 5
-_COMMENTS = re.compile(r"/comments/(?:feed|default|atom|rss)|[?&]feed=comments|/comments\.(?:xml|atom|rss)")
+FOR_COMMENTS = re.compile(r"/comments/(?:feed|default|atom|rss)|[?&]feed=comments|/comments\.(?:xml|atom|rss)")
 
 
 def guess_feeds(page: Markup, place: Place, declared: Sequence[Candidate], first: bool, is_start: bool) -> Finds:
@@ -65,7 +65,7 @@ def with_spares_marked(candidates: list[Candidate], page: Markup, place: Place) 
     for candidate in candidates:
         stem = re.sub(platform.endings, "", split(candidate.url)[1])
         is_twin = first_forms.setdefault((split(candidate.url)[0], stem), candidate.url) != candidate.url
-        marked.append(candidate._replace(spare=is_twin or _COMMENTS.search(candidate.url) is not None))
+        marked.append(candidate._replace(spare=is_twin or FOR_COMMENTS.search(candidate.url) is not None))
     return marked
 
 
