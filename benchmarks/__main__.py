@@ -7,7 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from benchmarks import articles, names, parsing, partition, schedule, simulated, store, workers
+from benchmarks import archives, articles, names, parsing, partition, schedule, simulated, store, workers
 
 ALONE = {
     "commands": workers.commands,
@@ -29,6 +29,7 @@ IN_THE_LAB = {
     "hosts": simulated.hosts,
     "polls": simulated.polls,
     "parsing": parsing.run,
+    "archives": archives.run,
     "articles": articles.run,
     "schedule": schedule.run,
 }

@@ -18,8 +18,8 @@ from feedspider.model.jobs import Duty, NewJob, Verify
 from feedspider.read.archives.warc import Capture
 from feedspider.read.feeds.parse import parse_feed
 from feedspider.read.pages.addresses import is_narrow
+from feedspider.read.pages.excerpts import feeds_named_on
 from feedspider.read.pages.guesses import FOR_COMMENTS
-from feedspider.read.pages.page import feeds_named_on
 from feedspider.read.sniff import Body, sniff
 from feedspider.store.connection import Store
 from feedspider.store.frontier import Frontier

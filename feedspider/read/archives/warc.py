@@ -3,11 +3,12 @@
 import io
 import zlib
 from collections.abc import Iterator
+from itertools import chain
 from typing import IO, Any, NamedTuple
 from zipfile import BadZipFile
 
 from fastwarc.warc import ArchiveIterator, WarcRecordType
-from zlib_ng import gzip_ng, zlib_ng
+from zlib_ng import zlib_ng
 
 from feedspider.model.failures import Failure
 from feedspider.model.replies import Reply
@@ -16,7 +17,7 @@ from feedspider.web.urls import absolute
 
 MAX_PAGE_BYTES, MAX_FEED_BYTES = 5_000_000, 50_000_000
 _LIMITS = {Body.HTML: MAX_PAGE_BYTES, Body.JSON: MAX_PAGE_BYTES, Body.XML_FEED: MAX_FEED_BYTES}
-_OPENING = 32_000
+_OPENING, _PIECE, _MOST_UNPACKED = 32_000, 1 << 15, 1 << 20
 _HEADERS = ("content-type", "link", "x-robots-tag")
 _NEVER_TEXT = ("image/", "audio/", "video/", "font/", "text/css", "application/pdf", "application/javascript")
 
@@ -35,23 +36,46 @@ class NoArchive(Damaged):
     pass
 
 
+def _pieces(stream: IO[bytes]) -> Iterator[bytes]:
+    """The stream unpacked. The gzip module would drop what it had unpacked before a fault."""
+    data = stream.read(_PIECE)
+    if not data.startswith(GZIP):
+        yield from chain([data], iter(lambda: stream.read(_PIECE), b""))
+        return
+    while data:
+        member = zlib_ng.decompressobj(31)
+        while not member.eof:
+            data = data or stream.read(_PIECE)
+            piece = member.decompress(data, _MOST_UNPACKED)
+            if not data and not piece:
+                raise EOFError
+            data = member.unconsumed_tail
+            yield piece
+        data = member.unused_data or stream.read(_PIECE)
+
+
 class _Unpacked:
     """FastWARC says nothing when a stream is cut short, so this keeps watch."""
 
     def __init__(self, stream: IO[bytes]) -> None:
-        buffered: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)  # type: ignore[type-var]
-        self._stream = gzip_ng.GzipFile(fileobj=buffered) if buffered.peek(2)[:1] == GZIP[:1] else buffered
+        self._pieces, self._piece = filter(None, _pieces(stream)), io.BytesIO()
         self.size, self.fault, self.opening = 0, "", b""
 
     def read(self, size: int = -1) -> bytes:
+        if not (data := self._piece.read(size)):
+            self._piece = io.BytesIO(self._next_piece())
+            data = self._piece.read(size)
+        self.size, self.opening = self.size + len(data), self.opening or data[:20]
+        return data
+
+    def _next_piece(self) -> bytes:
         try:
-            piece: bytes = b"" if self.fault else self._stream.read1(size)
+            return next(self._pieces, b"")
         except EOFError:
-            piece, self.fault = b"", "it is cut short"
+            self.fault = "it is cut short"
         except (OSError, zlib_ng.error, zlib.error, BadZipFile) as error:  # type: ignore[misc]
-            piece, self.fault = b"", f"it is damaged ({error})"
-        self.size, self.opening = self.size + len(piece), self.opening or piece[:20]
-        return piece
+            self.fault = f"it is damaged ({error})"
+        return b""
 
     def tell(self) -> int:
         return self.size
@@ -91,7 +115,7 @@ def _capture(record: Any) -> Capture | None:
     url = absolute(record.headers.get("WARC-Target-URI", "").strip("<>"))  # wget writes the brackets
     try:
         reply = _reply(record, url) if url else None
-        return reply and Capture(reply, int(record.record_date.timestamp()), record.stream_pos)
+        return Capture(reply, int(record.record_date.timestamp()), record.stream_pos) if reply else None
     except (OSError, ValueError, AttributeError):  # the server's fault, or the date's; the archive is whole
         return None
 

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-from feedspider.model.finds import Candidate, Finds, Link, Way
+from feedspider.model.finds import Candidate, Finds, Link
 from feedspider.model.replies import Reply
 from feedspider.read.pages import scoring
 from feedspider.read.pages.addresses import Look, look_of
 from feedspider.read.pages.anchors import read_anchors
-from feedspider.read.pages.candidates import long_shot_at
 from feedspider.read.pages.declared import declared_feeds
 from feedspider.read.pages.guesses import edition_feeds, guess_feeds, section_feeds, with_spares_marked
 from feedspider.read.pages.introductions import introduced_hrefs
@@ -46,20 +45,6 @@ def read_page(reply: Reply, *, first: bool = True, worth: int = 0, unseen: Unsee
         truncated=page.truncated,
         nofollow=page.nofollow,
     )
-
-
-def feeds_named_on(reply: Reply) -> list[Candidate]:
-    """For a page in an archive. No link will be followed, so only anchors with a word for feeds need reading."""
-    page, place = parse(reply), place_of(reply.url)
-    declared = declared_feeds(page, reply.headers.get("link", ""), keep_narrow=False)
-    guessed = [] if declared else guess_feeds(page, place, declared, first=False, is_start=False).candidates
-    linked = _linked(page, place, 0, [anchor for anchor in page.anchors if _has_a_feed_word(anchor[1].lower())], list)
-    maybe = [long_shot_at(link.url, Way.ANCHOR) for link in linked.links if link.score >= scoring.LISTING]
-    return with_spares_marked(declared + guessed + linked.candidates + maybe, page, place)
-
-
-def _has_a_feed_word(text: str) -> bool:
-    return "rss" in text or "feed" in text or "atom" in text or ".xml" in text or ".rdf" in text
 
 
 def _linked(page: Markup, place: Place, worth: int, fresh: list[Anchor], unseen: Unseen) -> Finds:
