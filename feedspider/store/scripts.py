@@ -5,7 +5,8 @@ from hashlib import sha1
 from importlib.resources import files
 from typing import NamedTuple
 
-MASKS = 1 << 30  # a link's score is its worth times this, plus the bits of its groups
+# A link's score is its worth times this, plus the bits of its groups. Past 31 bits, links would take a sixth more room.
+MASKS = 1 << 21
 TIMED = 10**12  # in a queue, a score from here up is a time to wait for, in milliseconds, and a lower one is a rank
 CRAWL_RANK = 9  # in a lane, every duty has the right of way over a crawl
 # Leases of a job that were never acknowledged. A suspect runs apart from other suspects.

@@ -2,6 +2,7 @@
 
 import re
 
+import stringzilla  # searches ten times as fast as bytes.find
 from msgspec.structs import replace
 
 from feedspider.model.finds import Candidate, Way
@@ -34,14 +35,14 @@ def feeds_named_on(reply: Reply) -> list[Candidate]:
 
 def _excerpt(body: bytes) -> bytes:
     """The links, anchors and meta tags that have one of the words. What they say is still for the parser to tell."""
-    lower, spans = body.lower(), set()
+    lower, spans = body.lower(), set[tuple[int, int]]()
     for words, end in ((_WORDS, len(body)), (_WORDS_OF_THE_HEAD, _HEAD)):
         for word in words:
-            at = lower.find(word, 0, end)
+            at = stringzilla.find(lower, word, 0, end)
             while at >= 0 and len(spans) < MAX_LINKS:
                 span = _element_at(lower, at)
                 spans.add(span)
-                at = lower.find(word, max(span[1], _next_tag(lower, at)), end)
+                at = stringzilla.find(lower, word, max(span[1], _next_tag(lower, at)), end)
     return b"".join(body[start:end] for start, end in sorted(spans))
 
 

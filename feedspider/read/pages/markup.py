@@ -6,6 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 import frostwork
+import stringzilla
 
 from feedspider.model.replies import Reply
 from feedspider.web.urls import normalise
@@ -103,11 +104,10 @@ def _within_limits(body: bytes, charset: str | None) -> tuple[bytes, frostwork.P
     """As much of a page as can be parsed without harm, and the plan to parse it with."""
     if len(body) <= _HARMLESS_BYTES:
         return body, _PAGE
-    count = len(_ANCHOR_START.findall(body))
-    if count > MAX_LINKS:
-        first_too_many = next(islice(_ANCHOR_START.finditer(body), MAX_LINKS, None))
+    count = stringzilla.count(body, b"<a") + stringzilla.count(body, b"<A")  # a few are articles and the like
+    if count > MAX_LINKS and (first_too_many := next(islice(_ANCHOR_START.finditer(body), MAX_LINKS, None), None)):
         body = body[: first_too_many.start()]
-    if len(body) > 3 * MAX_TAGS and body.count(b"<") > MAX_TAGS:
+    if len(body) > 3 * MAX_TAGS and stringzilla.count(body, b"<") > MAX_TAGS:
         excess = body.split(b"<", MAX_TAGS + 1)[-1]
         body = body[: -len(excess) - 1]
     # Each link that holds another is copied with all that it holds, which can be the rest of the page.
