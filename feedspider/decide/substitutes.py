@@ -40,6 +40,8 @@ def is_worth_a_look(job: Page, context: Context, finds: Finds) -> bool:
     site = context.site
     if site.has_feed or site.pages_looked_at >= _PAGES_LOOKED_AT or place_of(job.url).platform:
         return False
+    if site.pages_looked_at and not finds.links:  # it has no link that earlier pages lacked
+        return False
     if not site.pages_read and any(each.way in DECLARED for each in finds.candidates):
         return False  # that feed will most likely work
     return job.worth >= NEWSY or _HOLDS_POSTS.search(job.url) is not None
