@@ -7,7 +7,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from benchmarks import articles, names, parsing, partition, schedule, simulated, store, workers
+from benchmarks import articles, common_crawl, names, parsing, partition, schedule, simulated, store, workers
 
 ALONE = {
     "commands": workers.commands,
@@ -18,6 +18,7 @@ ALONE = {
     "address": names.one_address,
     "links": store.links,
     "feeds": store.feeds,
+    "common-crawl": common_crawl.run,
     "partition": partition.run,
 }
 IN_THE_LAB = {

@@ -139,6 +139,7 @@ class Config:
     hub_pages: int = _setting(2000, count)
     revisit: int = _setting(30 * 86400, duration)
     max_links: int = _setting(20_000_000, count)
+    common_crawl_url: str = _setting("", _matching(r"https?://[^\s/@?#]+(?:/[^\s?#]*)?", "an http(s) address"))
     max_subdomains: int = _setting(1000, count)
     max_page_bytes: int = _setting(5_000_000, count)
     max_feed_bytes: int = _setting(50_000_000, count)
