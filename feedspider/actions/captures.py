@@ -55,7 +55,7 @@ class Intake:
             return
         seen = Sighting(url, Way.ARCHIVE, archive=self._source, groups=self._groups)
         feed = new_feed(seen, reply, parsed, capture.time)
-        feed = replace(feed, state=State.ARCHIVED, captured=capture.time, first_seen=int(time.time()))
+        feed = replace(feed, state=State.ARCHIVED, captured=capture.time, last_success=0, first_seen=int(time.time()))
         self.counts["archived"] += admit_capture(self._store, feed, seen)
         self.queue_feed(url)
 

@@ -1,5 +1,6 @@
 """Act on a new reading of a feed's twin, or of the address that it says it has moved to."""
 
+import logging
 import time
 from collections.abc import Sequence
 
@@ -20,6 +21,8 @@ from feedspider.store.connection import Store
 from feedspider.store.pending import pending_entry
 from feedspider.store.records import Reading, Records
 from feedspider.web.places import url_key
+
+logger = logging.getLogger(__name__)
 
 
 def record_comparison(store: Store, job: Compare, reply: Reply, parsed: ParsedFeed | None) -> Feed | None:
@@ -51,6 +54,7 @@ def _move(store: Store, job: Compare, feed: Feed, parsed: ParsedFeed, now: int) 
     if url_key(url) != url_key(feed.url) and moves.is_same_publication(feed, job.url, parsed):
         other = Records(store).at(url)
         Records(store).edit(feed.id, lambda old: moves.at_announced_address(old, url, now))
+        logger.warning("%s has moved to %s", feed.url, url)
         if other and other.id != feed.id:
             merge_at_new_address(store, feed.id, other.id)
 
@@ -68,4 +72,5 @@ def split(store: Store, feed: Feed, twin: Twin, fresh: Feed, missed: Sequence[En
 
     records.transact(decide, slots=[slot], entries_of=lambda _: pending)
     records.edit(feed.id, lambda old: with_labels(store, twins.without(old, twin)))
+    logger.info("%s is no longer an alias of %s", twin.url, feed.url)
     return fresh

@@ -16,6 +16,7 @@ _FILTERS = (
     "since",
     "changed_since",
     "search",
+    "failing",
     "substitutes",
     "everything",
 )
@@ -60,6 +61,7 @@ def add_feed_filters(parser: argparse.ArgumentParser) -> None:
         "--since", metavar="WHEN", help="first seen since a date or time (UTC), or within an age such as 7d"
     )
     parser.add_argument("--changed-since", metavar="WHEN", help="those that have appeared, moved or died since then")
+    parser.add_argument("--failing", action="store_true", help="only those whose last poll failed, dead ones too")
     parser.add_argument(
         "--substitutes", action="store_true", help="only the pages and sitemaps that stand in for feeds"
     )

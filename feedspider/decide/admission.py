@@ -52,7 +52,7 @@ def new_feed(seen: Sighting, reply: Reply, parsed: ParsedFeed, now: int) -> Feed
         rhythm=Rhythm.starting([entry.published for entry in parsed.entries], now).pack(),
         links_to=domain_linked_to(parsed.entries),
     )
-    feed = Feed(feed_id(url_key(seen.url)), seen.url, site_url=parsed.home, first_seen=now)
+    feed = Feed(feed_id(url_key(seen.url)), seen.url, site_url=parsed.home, first_seen=now, last_success=now)
     return with_sighting(downloads.described(feed, downloads.with_validators(state, reply, now), parsed, now), seen)
 
 

@@ -15,7 +15,7 @@ def met_again(known: Feed, fresh: Feed, seen: Sighting, now: int) -> Feed:
     if not twin_at(known, fresh.url):
         known = _at_the_better_address(known, fresh)
     if not known.works and known.state is not State.REMOVED and url_key(fresh.url) == url_key(known.url):
-        known = replace(known, state=fresh.state, failure=None)
+        known = replace(known, state=fresh.state, failure=None, failures=0, last_success=now)
     return with_sighting(_woken(known, now), seen)
 
 

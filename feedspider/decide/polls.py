@@ -91,7 +91,7 @@ def after_poll(job: Poll, feed: Feed, got: Download | Failed, timing: Timing) ->
     state = replace(downloads.with_validators(polling_of(feed), got.reply, now), failing_since=0, not_before=0)
     news = _news(parsed, feed)
     gap = not news.overlaps and min(state.seen.held, len(news.entries)) > 1
-    feed = _recovered(feed, state)
+    feed = _recovered(replace(feed, last_success=now), state)
     if parsed:
         feed = _with_news(downloads.described(feed, state, parsed, now), news, now)
     feed = _scheduled(moves.moved(job, feed), got.reply, gap, timing)

@@ -23,6 +23,7 @@ from feedspider.read.pages import markup
 from feedspider.read.pages.declared import declared_feeds
 from feedspider.read.sniff import Body, sniff
 from feedspider.store.entries import Entries
+from feedspider.terminal import plural
 
 logger = logging.getLogger(__name__)
 
@@ -60,6 +61,7 @@ class Poller:
         if not polled:
             return run.finish(turn, Outcome())
         self._count(turn, got, polled)
+        _log_changes(feed, polled)
         return run.finish(turn, Outcome(jobs=_following(polled) + _feeds_now_declared(got, feed)))
 
     def _count(self, turn: Turn, got: Download | Failed, polled: Polled) -> None:
@@ -76,7 +78,6 @@ class Poller:
             run.count(turn, "entries", len(polled.entries))
         if polled.gap:
             run.count(turn, "gaps")
-            logger.warning("Entries of %s may have been missed: two polls in a row share none", polled.feed.url)
         return None
 
     async def check_link(self, turn: Turn, job: LinkCheck, reply: Reply) -> None:
@@ -86,6 +87,18 @@ class Poller:
         if not outcome:
             await self._run.patiently(Entries(self._run.store).publish, job.story, reply.status or None)
         self._run.finish(turn, outcome or Outcome())
+
+
+def _log_changes(before: Feed, polled: Polled) -> None:
+    feed = polled.feed
+    if feed.failures and not before.failures:
+        logger.warning("%s has started to fail: %s", feed.url, feed.failure)
+    if before.failures and not feed.failures:
+        logger.warning("%s has recovered, after %s", feed.url, plural(before.failures, "failure"))
+    if feed.url != before.url:
+        logger.warning("%s has moved to %s", before.url, feed.url)
+    if polled.gap:
+        logger.warning("Entries of %s may have been missed: two polls in a row share none", feed.url)
 
 
 def _following(polled: Polled) -> list[NewJob]:

@@ -153,6 +153,7 @@ class Listing(Struct, array_like=True, frozen=True):
     twins: tuple[Twin, ...] = ()
     offered_on: tuple[str, ...] = ()  # pages of its sites that offer it, besides `found_on`
     is_chosen: bool = False  # a listing of feeds offers it, or the user has named it or its page; so it is no topic
+    last_success: int = 0  # when it last answered as a feed
     captured: int = 0  # when, if it is archived
     topic_sign: Sign | None = None
     event: Event = Event.APPEARED  # the last one
@@ -175,6 +176,10 @@ class Listing(Struct, array_like=True, frozen=True):
     def own_aliases(self) -> list[str]:
         copies = {url for twin in self.twins if twin.is_copy for url in (twin.url, *twin.aliases)}
         return [url for url in self.aliases if url not in copies]
+
+    @property
+    def is_failing(self) -> bool:
+        return self.failures > 0 and self.state is not State.REMOVED
 
     @property
     def is_substitute(self) -> bool:

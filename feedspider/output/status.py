@@ -59,8 +59,9 @@ def _print_hindrances(status: dict[str, Any]) -> None:
 def _print_store(redis: dict[str, Any]) -> None:
     limit = f" of {redis['memory_limit_bytes'] / 1e6:,.0f} MB" if redis["memory_limit_bytes"] else ""
     result()
-    result(f"Store: {redis['where']}, {redis['memory_bytes'] / 1e6:,.1f} MB{limit}")
-    if not redis["durable"]:
+    size = "" if redis["memory_bytes"] is None else f", {redis['memory_bytes'] / 1e6:,.1f} MB{limit}"
+    result(f"Store: {redis['where']}{size}")
+    if redis["durable"] is False:
         result("It has no append-only file, so a crash loses all since its last snapshot.")
 
 
@@ -74,5 +75,8 @@ def _print_polling(polling: dict[str, Any]) -> None:
     )
     rows = ((tier, row["feeds"], row["due"], span(row["lag_seconds"])) for tier, row in polling["tiers"].items())
     table(("tier", "feeds", "due", "lag"), rows)
+    if failing := polling["failing"]:
+        causes = ", ".join(f"{cause} {number:,}" for cause, number in failing.items())
+        result(f"Failing feeds: {causes}. `export --failing` names them.")
     for name, seconds in polling["platforms_behind"].items():
         result(f"The limit on {name} (FEEDSPIDER_PLATFORM_LANES) keeps its feeds {span(seconds)} behind.")

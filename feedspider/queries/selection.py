@@ -64,6 +64,7 @@ class FeedFilter:
     since: int = 0
     changed_since: int = 0
     words: tuple[str, ...] = ()
+    failing: bool = False
     substitutes: bool | None = False  # only those, or none of them; None for both
     everything: bool = False
 
@@ -83,6 +84,7 @@ class FeedFilter:
         since: Moment = None,
         changed_since: Moment = None,
         search: str | None = None,
+        failing: bool = False,
         substitutes: bool | None = False,
         everything: bool = False,
     ) -> Self:
@@ -98,6 +100,7 @@ class FeedFilter:
             since=int(moment(since)) if since else 0,
             changed_since=int(moment(changed_since, "--changed-since")) if changed_since else 0,
             words=tuple(folded(search or "").replace(",", " ").split()),
+            failing=failing,
             substitutes=substitutes,
             everything=everything,
         )
@@ -105,7 +108,7 @@ class FeedFilter:
     def for_sites(self) -> Self:
         unfit = {"status": self.statuses, "kind": self.kinds, "language": self.languages, "tier": self.tiers}
         given = unfit | {"titled": self.titled is not None, "since": self.since, "search": self.words}
-        given |= {"changed-since": self.changed_since, "substitutes": self.substitutes}
+        given |= {"changed-since": self.changed_since, "substitutes": self.substitutes, "failing": self.failing}
         if names := [name for name, value in given.items() if value]:
             raise WrongCall(f"--{names[0]} is for feeds, and cannot be used with --sites")
         return self
@@ -119,6 +122,7 @@ class FeedFilter:
     def matches(self, feed: Listing, now: float) -> bool:
         return (
             self.takes_owner(feed.groups, feed.organization)
+            and (feed.is_failing or not self.failing)
             and (feed.is_substitute or not self.substitutes)
             and feed.first_seen >= self.since
             and (feed.changed or feed.first_seen) >= self.changed_since
@@ -140,7 +144,7 @@ class FeedFilter:
 
     def left_out(self, feed: Listing) -> str:
         """Why a feed that matches is not listed unless it is asked for; nothing if it is listed."""
-        if self.everything:
+        if self.everything or self.failing:
             return ""
         if feed.is_substitute and self.substitutes is False:
             return "substitutes"

@@ -1,5 +1,6 @@
 """What is happening now."""
 
+import shutil
 from collections import Counter
 from collections.abc import Mapping
 
@@ -35,9 +36,11 @@ def status_of(store: Store) -> Row:
         "polling": _polling(store, of_group(counts)),
         "redis": {
             "where": store.where,
-            "memory_bytes": int(info["used_memory"]),
+            "memory_bytes": int(info["used_memory"]) if "used_memory" in info else None,
             "memory_limit_bytes": int(info.get("maxmemory", 0)),
-            "durable": info.get("aof_enabled") == "1",
+            "machine_memory_bytes": int(info.get("total_system_memory", 0)),
+            "disk_free_bytes": shutil.disk_usage(store.config.data_dir).free if store.is_embedded else None,
+            "durable": info["aof_enabled"] == "1" if "aof_enabled" in info else None,
         },
     }
 
@@ -67,6 +70,7 @@ def _polling(store: Store, totals: Counter[str]) -> Row:
         "bytes_saved": totals["bytes saved"],
         "entries": totals["entries"],
         "gaps": totals["gaps"],
+        "failing": Records(store).failing(),
         "tiers": timetable.tiers(),
         "platforms_behind": {name: round(seconds) for name, seconds in backlogs.items() if seconds > _TOLERABLE_LAG},
     }

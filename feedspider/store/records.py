@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
+from feedspider.model.failures import Failure
 from feedspider.model.feeds import Change, Feed, Listing, with_event_noted
 from feedspider.store import index
 from feedspider.store.connection import Command, Store, chunks, pairs
@@ -45,6 +46,18 @@ def schedule_place(feed: Feed) -> tuple[str, str] | None:
         return None
     place = place_of(feed.url)
     return tier, " ".join(dict.fromkeys((feed.id, place.site, place.lane)))  # the lane is often the site
+
+
+def failing_as(feed: Feed) -> list[int]:
+    """The cause under which it is counted, if it is failing."""
+    return [int(feed.failure)] if feed.is_failing and feed.failure else []
+
+
+def _failing_changes(new: Feed, gone: Sequence[Feed]) -> dict[int, int]:
+    changes = dict.fromkeys(failing_as(new), 1)
+    for cause in (cause for feed in gone for cause in failing_as(feed)):
+        changes[cause] = changes.get(cause, 0) - 1
+    return changes
 
 
 def _indexed(feed: Feed) -> tuple[object, ...]:
@@ -109,10 +122,12 @@ class Records:
         old = unpack(stored) if stored else None
         feed = with_event_noted(old, feed, int(time.time())) if old else feed
         is_reindexed = change.deleted or not old or _indexed(old) != _indexed(feed)
+        gone = [*change.deleted, old] if old else change.deleted
         optional = {
             "slots_read": reading.slots,
             "deleted": [each.id for each in change.deleted],
-            "listed": self._listed_changes(feed, [*change.deleted, old] if old else change.deleted),
+            "listed": self._listed_changes(feed, gone),
+            "failing": _failing_changes(feed, gone),
             "slots": is_reindexed
             and index.slots_of(feed, is_new=not (old and old.polling) or old.is_substitute or bool(old.captured)),
             "unindexed": old and old.title != feed.title and index.name_slot(old),
@@ -179,6 +194,12 @@ class Records:
 
     def size(self) -> int:
         return self._store.call("HLEN", self._key)
+
+    def failing(self) -> dict[str, int]:
+        """How many feeds are failing for each cause, the commonest first."""
+        counts = pairs(self._store.call("HGETALL", self._prefix + "failing"))
+        by_cause = Counter({str(Failure(int(code))): int(count) for code, count in counts.items()})
+        return dict((+by_cause).most_common())
 
     def listed(self, group: str | None = None) -> int:
         """How many feeds `export` lists by default, of one group or of all."""

@@ -64,6 +64,7 @@ if not is_as_read() then return 0 end
 call('HSET', P .. 'records', change.id, ARGV[4])
 for _, id in ipairs(change.deleted or {}) do call('HDEL', P .. 'records', id) end
 for mask, amount in pairs(change.listed or {}) do call('HINCRBY', P .. 'listed', mask, amount) end
+for cause, amount in pairs(change.failing or {}) do call('HINCRBY', P .. 'failing', cause, amount) end
 for _, place in ipairs(change.unschedule or {}) do
   call('ZREM', P .. 'due:' .. place[1], place[2])
   call('ZREM', P .. 'late:' .. place[1], place[2])

@@ -93,10 +93,15 @@ def feed_from(record: bytes, groups: Groups) -> Feed:
         "found_by": Way(old.found_by) if old.found_by else None,
         "failure": _BY_CAUSE.get(old.note),
         "failures": old.polling.failures if old.polling else 0,
+        "last_success": _last_success(old.polling) if old.polling else 0,
         "twins": _twins_of(old),
         "polling": old.polling and _polling_from(old.polling),
     }
     return labelled(Feed(**_unchanged_fields(old, Feed) | changed), {}, groups)
+
+
+def _last_success(old: _Polling) -> int:
+    return next((poll.time for poll in polls_in(old.history) if 200 <= poll.status < 400), old.fetched)
 
 
 def _twins_of(old: _Feed) -> tuple[Twin, ...]:

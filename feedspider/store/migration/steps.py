@@ -23,7 +23,7 @@ from feedspider.store.groups import GroupTable
 from feedspider.store.migration import format1
 from feedspider.store.packing import FORMAT, pack
 from feedspider.store.queues import Queue, QueueKind, job_entry
-from feedspider.store.records import schedule_place
+from feedspider.store.records import failing_as, schedule_place
 from feedspider.store.scripts import MASKS
 from feedspider.store.states import change_between, json_text, place_text
 from feedspider.web.places import place_of, place_of_site
@@ -144,6 +144,7 @@ class Migration:
                 feed = format1.feed_from(record, groups)
                 commands.append(("HSET", self._prefix + "records", feed.id, pack(feed)))
                 commands.append(("HINCRBY", self._prefix + "listed", groups.mask_of(feed.groups), int(feed.is_listed)))
+                commands += [("HINCRBY", self._prefix + "failing", cause, 1) for cause in failing_as(feed)]
                 commands += self._rescheduled(feed)
             self._commit(commands, len(ids))
 
