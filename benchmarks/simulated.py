@@ -11,6 +11,7 @@ from benchmarks.workers import endless_web, write_sites
 
 CRAWL = "feedspider crawl all -a seeds=$MINIWEB/sites.txt"
 FAST, EXPORT = " -s DOWNLOAD_DELAY=0", " && feedspider export > $MINIWEB/found.txt"
+THOROUGH = " -a thorough=1"
 FILES = " $MINIWEB/sites.txt $MINIWEB/found.txt"
 
 
@@ -62,13 +63,16 @@ def manners(lab):
 
 
 def pages(lab):
-    ours = miniweb(lab, CRAWL + FAST, kinds="real_pages")
+    ours = miniweb(lab, CRAWL + THOROUGH + FAST, kinds="real_pages")
     stock = miniweb(lab, f"{lab}/peers/stock_scrapy.py{FILES}", kinds="real_pages")
     mine, theirs = (score["pages"] / score["cpu_seconds"] for score in (ours, stock))
     yield f"pages per CPU-second: {mine:.0f} against stock Scrapy's {theirs:.0f}, {mine / theirs:.1f} times"
     # Those sites serve one page at every path, which favours a crawler that remembers anchors. These never repeat one.
     rates = []
-    for command in ("crawl all -a seeds=sites.txt" + FAST, [f"{lab}/peers/stock_scrapy.py", "sites.txt", "found.txt"]):
+    for command in (
+        "crawl all -a seeds=sites.txt" + THOROUGH + FAST,
+        [f"{lab}/peers/stock_scrapy.py", "sites.txt", "found.txt"],
+    ):
         web = endless_web()
         with installation() as product:
             product.env |= web.environment()

@@ -21,7 +21,7 @@ from feedspider.web.urls import absolute, split
 
 NEWSY = BASE + Lead.NEWS - 40  # the least worth of a link to a newsroom
 USUAL_SITEMAPS = ("news-sitemap.xml", "sitemap_news.xml", "sitemap-news.xml", "sitemap_index.xml")
-_PAGES_LOOKED_AT = 6
+_PAGES_LOOKED_AT, _GOOD_ENOUGH = 6, 90
 _LIVELY_SITEMAP, _STALE_SITEMAP = 101, 1  # as merits; a page's is at most 100
 _LIVELY_SECONDS = 30 * 86400
 _HOLDS_POSTS = re.compile(
@@ -40,7 +40,7 @@ def is_worth_a_look(job: Page, context: Context, finds: Finds) -> bool:
     site = context.site
     if site.has_feed or site.pages_looked_at >= _PAGES_LOOKED_AT or place_of(job.url).platform:
         return False
-    if site.pages_looked_at and not finds.links:  # it has no link that earlier pages lacked
+    if site.substitute_merit >= _GOOD_ENOUGH or (site.pages_looked_at and len(finds.links) < 2):  # new ones, that is
         return False
     if not site.pages_read and any(each.way in DECLARED for each in finds.candidates):
         return False  # that feed will most likely work

@@ -64,7 +64,9 @@ class Crawling:
         groups, worth = self._run.store.groups.now.of(reply.url), job.worth if isinstance(job, Page) else 0
         scope = turn.lease.site, part_of(job.url, site, worth >= START), site.visit, view and view.id, groups
         unseen = partial(self._memory.unseen, scope, reply.url)
-        finds = read_page(reply, first=not site.pages_read, worth=worth, unseen=unseen)
+        finds = read_page(
+            reply, first=not site.pages_read, worth=worth, unseen=unseen, least_worth=turn.context.least_worth
+        )
         if isinstance(job, Page) and substitutes.is_worth_a_look(job, turn.context, finds):
             finds = replace(finds, newsroom=_newsroom_merit(reply))
         return Html(finds if site.pages_read else replace(finds, sitemaps=turn.sitemaps))

@@ -94,7 +94,7 @@ def _scored(pages: list[Target], here: Place) -> list[Link]:
         folder = target.url.rstrip("/").rpartition("/")[0]
         if folder.count("/") > 2:
             crowds[folder] = crowd = crowds.get(folder, 0) + 1
-            points -= min(3 * crowd, 60)
+            points -= min(scoring.CROWDING * crowd, 60)
         links.append(Link(target.url, max(points, 1), lead_of(label) >= Lead.SUBSCRIBE))
     return links
 

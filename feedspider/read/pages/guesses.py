@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from feedspider.model.finds import Candidate, Finds, Link, Way
-from feedspider.read.pages.markup import Markup
+from feedspider.read.pages.markup import Markup, positions_of
 from feedspider.read.pages.relations import tag_relation
 from feedspider.read.pages.scoring import EDITION
 from feedspider.read.pages.words import BLOG_FOLDERS, NEWS_FOLDERS
@@ -110,4 +110,6 @@ def platform_of(page: Markup, place: Place) -> Platform | None:
     for platform in PLATFORMS:
         if platform.generator and platform.generator in page.generator:
             return platform
-    return next((each for each in PLATFORMS if any(marker in page.lower for marker in each.markers)), None)
+    return next(
+        (each for each in PLATFORMS if any(positions_of(marker, page.lower, 1) for marker in each.markers)), None
+    )

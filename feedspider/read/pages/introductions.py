@@ -7,12 +7,11 @@ tag, reads the few short passages in which an anchor may follow the word.
 import re
 from contextlib import suppress
 from html.parser import HTMLParser
-from itertools import islice
 
 import frostwork
 from frostwork.encoding import decode
 
-from feedspider.read.pages.markup import MAX_LINKS, Markup
+from feedspider.read.pages.markup import MAX_LINKS, Markup, positions_of
 
 _NEAR, _LONGEST_TAG = 125, 700  # in bytes
 _MOST_MENTIONS, _MOST_BYTES = 4 * MAX_LINKS, 100_000
@@ -41,9 +40,8 @@ def introduced_hrefs(page: Markup) -> set[str]:
 def _passages(page: Markup) -> list[bytes]:
     """Each runs from the tag before a mention to the end of an anchor that starts soon after it."""
     source, passages, last_anchor = page.lower, [], -1
-    for mention in islice(_MENTION.finditer(source), _MOST_MENTIONS):
-        at = mention.start()
-        anchor = source.find(b"<a", at, at + _NEAR)
+    for at in positions_of(b"rss", source, _MOST_MENTIONS):
+        anchor = source.find(b"<a", at, at + _NEAR) if _MENTION.match(source, at) else -1
         if anchor in (-1, last_anchor) or b"</a>" in source[at:anchor]:
             continue
         start = source.rfind(b"<", max(at - _LONGEST_TAG, 0), at)

@@ -88,6 +88,15 @@ def parse(reply: Reply) -> Markup:
     )
 
 
+def positions_of(word: bytes, body: bytes, most: int = MAX_LINKS) -> list[int]:
+    """StringZilla searches ten times as fast as Python does."""
+    positions: list[int] = []
+    at = -1
+    while len(positions) < most and (at := stringzilla.find(body, word, at + 1)) >= 0:
+        positions.append(at)
+    return positions
+
+
 def _says_nofollow(directives: str) -> bool:
     """A header may name the agent that the directives after it are for."""
     is_for_us = True

@@ -12,6 +12,7 @@ from feedspider.read.pages.guesses import edition_feeds, guess_feeds, section_fe
 from feedspider.read.pages.introductions import introduced_hrefs
 from feedspider.read.pages.listings import read_listing
 from feedspider.read.pages.markup import Anchor, Markup, parse
+from feedspider.read.pages.plain import worth_scoring
 from feedspider.read.pages.relations import tag_relation
 from feedspider.read.pages.written import written_feeds, written_hints
 from feedspider.web.places import Place, place_of
@@ -21,16 +22,19 @@ from feedspider.web.urls import normalise, split
 Unseen = Callable[[list[Anchor]], list[Anchor]]
 
 
-def read_page(reply: Reply, *, first: bool = True, worth: int = 0, unseen: Unseen = list) -> Finds:
+def read_page(
+    reply: Reply, *, first: bool = True, worth: int = 0, unseen: Unseen = list, least_worth: int = 0
+) -> Finds:
     """`first`: no other page of the site has been read. `worth`: the score of the link that led here.
 
-    `unseen` drops anchors that earlier pages of the site have had, which is most of a menu.
+    `unseen` drops anchors that earlier pages of the site have had, which is most of a menu. Links on the site that
+    cannot be worth more than `least_worth` may be left out.
     """
     page, place = parse(reply), place_of(reply.url)
     fresh = unseen(page.anchors)
     declared = declared_feeds(page, reply.headers.get("link", ""), keep_narrow=worth >= scoring.START)
     guessed = guess_feeds(page, place, declared, first, is_start=worth >= scoring.START)
-    linked = Finds() if page.nofollow else _linked(page, place, worth, fresh, unseen)
+    linked = Finds() if page.nofollow else _linked(page, place, worth, fresh, unseen, least_worth)
     candidates = (
         declared + guessed.candidates + linked.candidates + (section_feeds(page, linked.links) if first else [])
     )
@@ -42,18 +46,25 @@ def read_page(reply: Reply, *, first: bool = True, worth: int = 0, unseen: Unsee
         folder=guessed.folder,
         listing=linked.listing,
         refresh=page.refresh if page.refresh != reply.url else None,
-        truncated=page.truncated,
+        truncated=page.truncated or linked.truncated,
         nofollow=page.nofollow,
     )
 
 
-def _linked(page: Markup, place: Place, worth: int, fresh: list[Anchor], unseen: Unseen) -> Finds:
+def _linked(page: Markup, place: Place, worth: int, fresh: list[Anchor], unseen: Unseen, least_worth: int) -> Finds:
     """What the page's body leads to."""
     listed = read_listing(page, place, worth, fresh)
-    anchored = read_anchors(fresh, page, place, introduced_hrefs(page)) if fresh else Finds()
+    introduced = introduced_hrefs(page) if fresh else set()
+    hopeful = fresh if introduced else worth_scoring(fresh, least_worth)
+    anchored = read_anchors(hopeful, page, place, introduced) if hopeful else Finds()
     written = written_feeds(page, listed.listing) if listed.listing or _any_new(written_hints(page), unseen) else []
     candidates = listed.candidates + anchored.candidates + written
-    return Finds(links=listed.links + anchored.links, candidates=candidates, listing=listed.listing)
+    return Finds(
+        links=listed.links + anchored.links,
+        candidates=candidates,
+        listing=listed.listing,
+        truncated=len(hopeful) < len(fresh),
+    )
 
 
 def _any_new(hints: list[bytes], unseen: Unseen) -> bool:

@@ -15,6 +15,7 @@ BASE = 250
 ARTICLE = 180
 DULL = 100  # a later page of a list, or the page of a tag or a month
 SPARE = 1  # a candidate that only a thorough run wants
+CROWDING = 3  # less for each link of a page into the same folder
 
 _MEDIA = frozenset(
     """
@@ -74,6 +75,11 @@ def _folder_points(folder: str) -> int:
     segments = folder.split("/")
     inside = max(map(lead_of, segments))
     return BASE - 8 * len(segments) + (min(inside, Lead.PEOPLE) // 3 if inside > 0 else 0)
+
+
+def best_without_a_lead(path: str) -> int:
+    depth = path.removesuffix("/").removesuffix("/index.html").count("/")
+    return BASE - 8 * depth - (CROWDING if depth > 1 else 0)
 
 
 def score(path: str, label: str) -> int:

@@ -7,21 +7,21 @@ import frostwork
 from feedspider.model.finds import Candidate, Way
 from feedspider.read.pages.addresses import Look, look_of, unwrap_as_written
 from feedspider.read.pages.candidates import candidate_at, is_plausible, long_shot_at
-from feedspider.read.pages.markup import MAX_LINKS, Markup
+from feedspider.read.pages.markup import MAX_LINKS, Markup, positions_of
 from feedspider.web.urls import absolute, without_noise
 
 # Not "body ...": the search for an ancestor is slow on a deeply nested page.
 _TEXT = frostwork.Page().field_all("texts", ":not(script):not(style):not(title)::text")
 _ADDRESS = re.compile(r"(?:https?|feed)://[^\s<>\"'“”‘’«»（）、。]{4,500}")
 # An address with a word for feeds in it, which starts a run of text or follows a space or a bracket.
-_HINT = re.compile(
-    rb"://(?:(?<=[>\s(]http://)|(?<=[>\s(]https://))[^\s<>\"'(]{0,300}?(?i:rss|feed|atom|\.xml|\.rdf)[^\s<>]{0,300}"
-)
+_HINT = re.compile(rb"https?://[^\s<>\"'(]{0,300}?(?i:rss|feed|atom|\.xml|\.rdf)[^\s<>]{0,300}")
+_BEFORE_AN_ADDRESS = (b">", b"(", b" ", b"\n", b"\t")
 
 
 def written_hints(page: Markup) -> list[bytes]:
     """Quick signs of a feed's address in the text. A page with none is spared the pass that reads its text."""
-    return _HINT.findall(page.body)[:MAX_LINKS]
+    starts = (at for before in _BEFORE_AN_ADDRESS for at in positions_of(before + b"http", page.body))
+    return [hint[0] for at in starts if (hint := _HINT.match(page.body, at + 1))]
 
 
 def written_feeds(page: Markup, listing: bool) -> list[Candidate]:

@@ -274,3 +274,12 @@ def test_a_link_header_full_of_open_quotes_is_read_quickly():
     start = time.process_time()
     assert found(page(), headers={"link": '</f>; rel=feed, </x>; title="' + r"\"" * 30_000}) == {"/f": "link header"}
     assert time.process_time() - start < 1
+
+
+def test_links_that_go_unscored_could_not_have_beaten_the_queue():
+    paths = ("/a", "/a/b", "/a/b/", "/a/b/index.html", "/a/b/c", "/es", "/x/news", "/x/y.xml", "/people/ann", "/x?p=1")
+    body = page(*map(a, paths), a("/x/z", "Subscribe"), a("/x/w", "新闻")).encode()
+    for least in (200, 225, 231, 242, 300):
+        whole, sparing = (read_page(Reply("https://a.org/p", 200, {}, body), least_worth=each) for each in (0, least))
+        assert {link.url for link in whole.links if link.score > least} <= {link.url for link in sparing.links}
+    assert sparing.truncated and sparing.candidates == whole.candidates
