@@ -65,14 +65,11 @@ def admission_of(
     fresh: Feed, seen: Sighting, near: Neighbours, rechecked: Sequence[Snapshot], now: int
 ) -> Admitted | MustRecheck:
     """`fresh` is a verified feed, or the record of one that could not be verified."""
-    there = near.at_its_addresses
-    if fresh.polling:  # what is live takes the place of what was captured, and is never its twin
-        there = [replace(feed, polling=None) if feed.state is State.ARCHIVED else feed for feed in there]
-        near = Neighbours(*([feed for feed in feeds if feed.state is not State.ARCHIVED] for feeds in near))
-    if hijacked := [feed for feed in there if _only_redirects_to(feed, fresh)]:
+    near = _without_captures(near) if fresh.polling else near
+    there = [feed for feed in near.at_its_addresses if not _only_redirects_to(feed, fresh)]
+    if len(there) < len(near.at_its_addresses):
         fresh, seen = _without_its_route(fresh, seen)
-        there = [feed for feed in there if feed not in hijacked]
-    if known := next((feed for feed in there if feed.polling or feed.state is State.REMOVED), None):
+    if known := next(filter(_is_settled, there), None):
         kept = _known_by_address(known, fresh, seen, now)
     elif known := _twin_among([*near.sharing_an_entry, *near.namesakes], fresh, rechecked):
         kept = with_twin(known, fresh, seen, now)
@@ -81,6 +78,20 @@ def admission_of(
     else:
         kept = fresh
     return _in_place_of_dead_addresses(kept, there, is_new=not known or kept is fresh)
+
+
+def _is_settled(feed: Feed) -> bool:
+    return feed.polling is not None or feed.state is State.REMOVED
+
+
+def _without_captures(near: Neighbours) -> Neighbours:
+    """What is live takes the place of what was captured, as of a dead address, and is never its twin."""
+
+    def live(feeds: Sequence[Feed]) -> list[Feed]:
+        return [feed for feed in feeds if feed.state is not State.ARCHIVED]
+
+    there = [replace(feed, polling=None) if feed.state is State.ARCHIVED else feed for feed in near.at_its_addresses]
+    return Neighbours(there, live(near.sharing_an_entry), live(near.namesakes))
 
 
 def admission_of_capture(fresh: Feed, seen: Sighting, near: Neighbours) -> Admitted | None:

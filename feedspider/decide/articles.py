@@ -80,12 +80,19 @@ def replaced_by(fresh: Feed, entries: list[Entry], beside: Sequence[Feed]) -> tu
     """The substitute that a site's new source takes the place of, and the entries that it has missed."""
     if fresh.topic_sign or not (fresh.is_listed or fresh.is_substitute):
         return None
-    for old in (feed for feed in beside if feed.is_substitute and feed.tier and feed.id != fresh.id):
-        known = known_among([mark_of(entry) for entry in entries], old)
-        if known and (old.failures or not fresh.is_substitute):
-            missed = [entry for at, entry in enumerate(entries[: max(known)]) if at not in known]
-            return old, [entry for entry in reversed(missed) if not _is_old(entry, old)]
+    for old in beside:
+        if _may_give_way(old, fresh) and (known := known_among(list(map(mark_of, entries)), old)):
+            return old, _missed_by(old, entries, known)
     return None
+
+
+def _may_give_way(old: Feed, fresh: Feed) -> bool:
+    """A substitute gives way to a feed; and to another substitute only if it is failing."""
+    return old.is_substitute and bool(old.tier) and old.id != fresh.id and (old.is_failing or not fresh.is_substitute)
+
+
+def _missed_by(old: Feed, entries: list[Entry], known: dict[int, int]) -> list[Entry]:
+    return [entries[at] for at in reversed(range(max(known))) if at not in known and not _is_old(entries[at], old)]
 
 
 def in_place_of(old: Feed, fresh: Feed) -> Feed:

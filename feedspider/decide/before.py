@@ -22,13 +22,21 @@ def needless(job: Job, context: Context) -> Outcome | None:
     """The outcome of a job that this run should not do, or not yet."""
     if context.view and context.view.terms and not allows(context.view.terms, job, context.site):
         return Outcome(fate=Fate.PASS_OVER)
-    if isinstance(job, LinkCheck) and context.is_settled:
-        return Outcome()
-    if isinstance(job, Scout) and (context.owner.has_feed or (context.owner_is_busy and not job.route.via)):
-        return Outcome(fate=Fate.DONE if context.owner.has_feed else Fate.LEAVE)
-    if isinstance(job, Page) and is_unpromising(job, context):
-        return stopped(context, Stop.EARLY)
-    return _needless_candidate(job, context) if isinstance(job, Verify) else None
+    match job:
+        case LinkCheck() if context.is_settled:
+            return Outcome()
+        case Page() if is_unpromising(job, context):
+            return stopped(context, Stop.EARLY)
+        case Scout():
+            return Outcome() if context.owner.has_feed else _waiting_for_the_others(job, context)
+        case Verify():
+            return _needless_candidate(job, context)
+    return None
+
+
+def _waiting_for_the_others(job: Job, context: Context) -> Outcome | None:
+    """One of the site's other candidates may make it needless."""
+    return Outcome(fate=Fate.LEAVE) if context.owner_is_busy and not job.route.via else None
 
 
 def allows(terms: Terms, job: Job, site: SiteState) -> bool:
@@ -45,13 +53,15 @@ def _needless_candidate(job: Verify, context: Context) -> Outcome | None:
     is_given_up = bool(job.patience) and context.refusals >= job.patience
     if (job.guess and context.owner.offers_feed) or (job.spare and is_given_up):
         return Outcome(links=_left_for_a_thorough_run(job, context))
-    if job.guess and context.owner_is_busy and not job.route.via:  # one of the others may make it needless
-        return Outcome(fate=Fate.LEAVE)
+    if job.guess and (waiting := _waiting_for_the_others(job, context)):
+        return waiting
     if is_given_up:
         return Outcome(owner=replace(context.owner, dropped=True))
-    if context.is_settled and not context.feed and not job.fallbacks and not job.as_page:
-        return Outcome()
-    return None
+    return Outcome() if _has_been_refused(job, context) else None
+
+
+def _has_been_refused(job: Verify, context: Context) -> bool:
+    return context.is_settled and not (context.feed or job.fallbacks or job.as_page)
 
 
 def _left_for_a_thorough_run(job: Verify, context: Context) -> list[Link]:

@@ -27,13 +27,19 @@ def with_sighting(feed: Feed, seen: Sighting) -> Feed:
     )
     if seen.named or seen.found_by in (Way.LISTING, Way.OPML, Way.HAND):
         feed = replace(feed, is_chosen=True, kind=Kind.POSTS if feed.kind is Kind.TOPIC else feed.kind)
+    feed = _with_its_origin(feed, seen)
+    return _given_by_hand(feed, seen.tier) if seen.found_by is Way.HAND else _offered(feed, seen.found_on, credited)
+
+
+def _with_its_origin(feed: Feed, seen: Sighting) -> Feed:
+    """Where it was found and where its home is, unless these are known."""
     if not feed.found_by:
         found_on = seen.found_on or (seen.archive and f"archive:{seen.archive}")
         feed = replace(feed, found_by=Way.ARCHIVE if seen.archive else seen.found_by, found_on=found_on)
     if not feed.site_url or feed.site_url == feed.url:
         page = seen.found_on if place_of(feed.url).service and seen.found_on else feed.url
         feed = replace(feed, site_url=split(page)[0] + "/")
-    return _given_by_hand(feed, seen.tier) if seen.found_by is Way.HAND else _offered(feed, seen.found_on, credited)
+    return feed
 
 
 def _twins_after(feed: Feed, seen: Sighting, credited: list[str]) -> tuple[Twin, ...]:

@@ -80,13 +80,16 @@ def _sign_of(feed: Feed, others: Sequence[Feed]) -> Sign | None:
     """`others` are some of the site's feeds."""
     if feed.kind is Kind.COMMENTS or feed.is_substitute:
         return None
-    if is_for_a_term(feed.url):
+    is_an_empty_edition = not polling_of(feed).seen.held and any(map(is_language, path_of(feed.url).split("/")))
+    if is_for_a_term(feed.url) or is_an_empty_edition:
         return Sign.CLEAR
     folder = _in_folder(feed.url)
-    if not polling_of(feed).seen.held and any(map(is_language, path_of(feed.url).split("/"))):
-        return Sign.CLEAR  # an edition with nothing in it
     if not folder or _says_news(folder) or feed.kind is not Kind.POSTS:
         return None
+    return _sign_in_folder(feed, folder, others)
+
+
+def _sign_in_folder(feed: Feed, folder: InFolder, others: Sequence[Feed]) -> Sign | None:
     if not polling_of(feed).oldest and folder.file in _MADE_UNASKED and not _MAY_BE_QUIET.search(feed.title.lower()):
         return Sign.CLEAR
     if not family_of(feed.url) or not any(_is_part_of(feed, other) for other in others):

@@ -76,20 +76,19 @@ def _with_memory(feed: Feed, twin: Twin, parsed: ParsedFeed, now: int) -> Agrees
 
 def _missed(feed: Feed, twin: Twin, entries: Sequence[Entry]) -> list[Entry]:
     """Those that the twin has gained and the feed has never had. Below all shared entries is only a longer tail."""
-    state = polling_of(feed)
-    names, newest = {(mark.link, mark.title) for mark in unpack_marks(state.seen.marks)}, set(unpack(state.sketch))
-    keys = [content_key(entry) for entry in entries]
-    shared = {
-        at
-        for at, mark in enumerate(map(mark_of, entries))
-        if keys[at] in newest
-        or keys[at] == twin.top
-        or ((mark.link or mark.title) and (mark.link, mark.title) in names)
-    }
+    keys, shared = [content_key(entry) for entry in entries], _shared(feed, twin, entries)
     above = range(max(shared, default=len(entries)))
     was_there = keys.index(twin.top) if twin.top in keys else len(entries)
     gained = [at for at in above if at < was_there or entries[at].published > feed.first_seen]
     return [entries[at] for at in reversed(gained) if at not in shared]
+
+
+def _shared(feed: Feed, twin: Twin, entries: Sequence[Entry]) -> set[int]:
+    state = polling_of(feed)
+    names = {(mark.link, mark.title) for mark in unpack_marks(state.seen.marks)} - {(0, 0)}
+    keys = {*unpack(state.sketch), twin.top}
+    marks = [mark_of(entry) for entry in entries]
+    return {at for at, mark in enumerate(marks) if (mark.link, mark.title) in names or content_key(entries[at]) in keys}
 
 
 def with_reading(feed: Feed, url: str, twin: Twin | None) -> Feed:

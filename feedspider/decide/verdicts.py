@@ -120,7 +120,7 @@ def _shortfall(record: SiteRecord) -> Shortfall | None:
     site = record.state
     if site.failure and not site.pages_read:
         return Shortfall(_verdict_of(site.failure), str(site.failure))
-    if site.stop and (record.links_queued or site.gave_way) and not (site.stop is Stop.EARLY and record.has_jobs):
+    if _has_stopped(record):
         return _stopped(record)
     if not site.pages_read:
         went_round = site.redirects and not record.links_queued and not record.has_jobs
@@ -129,6 +129,13 @@ def _shortfall(record: SiteRecord) -> Shortfall | None:
         detail = f"to be tried again: {site.failure}" if site.failure else "work is still queued"
         return Shortfall(Verdict.UNFINISHED, detail)
     return _missed_on_the_way(site)
+
+
+def _has_stopped(record: SiteRecord) -> bool:
+    """After an early stop, a job that is left may still find a feed, and the reading then goes on."""
+    site = record.state
+    has_links_left = record.links_queued > 0 or site.gave_way
+    return site.stop is not None and has_links_left and not (site.stop is Stop.EARLY and record.has_jobs)
 
 
 def _stopped(record: SiteRecord) -> Shortfall:

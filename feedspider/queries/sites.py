@@ -33,6 +33,16 @@ class _Domain:
     feeds_below: dict[str, dict[str, Listing]] = field(default_factory=lambda: defaultdict(dict))
     paths: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # by site and feed, once asked for
 
+    def add_site(self, record: SiteRecord) -> None:
+        self.sites[record.site] = record
+        for above in lineage(record.site):
+            self.below[above].append(record)
+
+    def add_feed(self, feed: Listing, own_name: str) -> None:
+        for site in feed.sites:
+            for above in lineage(site) if place_of_site(site).domain == own_name else ():
+                self.feeds_below[above][feed.id] = feed
+
     def feeds_in(self, site: str, folders: Iterable[str]) -> dict[str, Listing]:
         feeds, starts = self.feeds_below[site], tuple(folders)
         if site not in self.paths:
@@ -80,20 +90,18 @@ class Summaries:
         domains = {name: _Domain(each.has_more) for name, each in stored.items()}
         domain_of = {site: domains[name] for name, each in stored.items() for site in each.sites}
         for record in self._sites.records(domain_of):
-            domain = domain_of[record.site]
-            domain.sites[record.site] = record
-            for above in lineage(record.site):
-                domain.below[above].append(record)
+            domain_of[record.site].add_site(record)
+        self._load_seeds(domain_of)
+        for name, feed in Records(self._store).of_domains(names):
+            domains[name].add_feed(feed, name)
+        return domains
+
+    def _load_seeds(self, domain_of: dict[str, _Domain]) -> None:
         for site, seeds in Seeds(self._store).of(domain_of).items():
             domain_of[site].seeds[site] = seeds
         shared = [site for site, domain in domain_of.items() if domain.sites[site].state.tenants]
         for site, tenants in Seeds(self._store).tenants(shared).items():
             domain_of[site].tenants[site] = tenants
-        for name, feed in Records(self._store).of_domains(names):
-            own_sites = [site for site in feed.sites if place_of_site(site).domain == name]
-            for above in {above for site in own_sites for above in lineage(site)}:
-                domains[name].feeds_below[above][feed.id] = feed
-        return domains
 
     def _summary(self, site: str, domain: _Domain, with_subdomains: bool, moves: int = 0) -> SiteSummary:
         record = domain.sites.get(site) or SiteRecord(site)

@@ -32,13 +32,21 @@ def sniff(body: bytes, content_type: str = "") -> Body:
     head = body[:_HEAD].replace(b"\0", b"")  # UTF-16 and UTF-32 then read as ASCII
     if opening := _JSON_OPENING.match(head):
         return Body.JSON if opening[1] == b"{" else Body.JSON_LIST
+    return _by_root(head, content_type)
+
+
+def _by_root(head: bytes, content_type: str) -> Body:
     match = _ROOT.search(_COMMENT.sub(b"", head) if b"<!--" in head[:2000] else head)
     root = match[1].lower() if match else b""
-    if root in (b"rss", b"feed") or (root == b"rdf" and b"channel" in head):
+    if _is_a_feed(root, head):
         return Body.XML_FEED
     if root in _BY_ROOT:
         return _BY_ROOT[root]
-    if root in (b"br", b"b") and _FEED_ROOT.search(head):  # a PHP warning came first
-        return Body.XML_FEED
     is_xml = head.lstrip().startswith(b"<?xml")
     return Body.HTML if root in _HTML_ROOTS or ("html" in content_type and not is_xml) else Body.OTHER
+
+
+def _is_a_feed(root: bytes, head: bytes) -> bool:
+    if root in (b"br", b"b"):  # a PHP warning may have come first
+        return _FEED_ROOT.search(head) is not None
+    return root in (b"rss", b"feed") or (root == b"rdf" and b"channel" in head)

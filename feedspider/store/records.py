@@ -64,6 +64,19 @@ def _indexed(feed: Feed) -> tuple[object, ...]:
     return feed.url, feed.captured, feed.aliases, feed.sites, feed.title, feed.polling is None
 
 
+def _index_changes(change: Change, old: Feed | None) -> dict[str, Any]:
+    feed = change.feed
+    if not old:
+        return {"slots": index.slots_of(feed, is_new=True)}
+    if _indexed(old) == _indexed(feed) and not change.deleted:
+        return {}
+    was_no_live_feed = not old.polling or old.is_substitute or bool(old.captured)
+    return {
+        "slots": index.slots_of(feed, was_no_live_feed),
+        "unindexed": old.title != feed.title and index.name_slot(old),
+    }
+
+
 def _schedule_changes(change: Change, old: Feed | None) -> dict[str, Any]:
     """A poll that is under way keeps its place unless the record now says otherwise."""
     feed = change.feed
@@ -121,16 +134,13 @@ class Records:
         feed, stored = change.feed, reading.records.get(change.feed.id)
         old = unpack(stored) if stored else None
         feed = with_event_noted(old, feed, int(time.time())) if old else feed
-        is_reindexed = change.deleted or not old or _indexed(old) != _indexed(feed)
         gone = [*change.deleted, old] if old else change.deleted
         optional = {
             "slots_read": reading.slots,
             "deleted": [each.id for each in change.deleted],
             "listed": self._listed_changes(feed, gone),
             "failing": _failing_changes(feed, gone),
-            "slots": is_reindexed
-            and index.slots_of(feed, is_new=not (old and old.polling) or old.is_substitute or bool(old.captured)),
-            "unindexed": old and old.title != feed.title and index.name_slot(old),
+            **_index_changes(change, old),
             "entries": [entry.handling for entry in entries],
             **_schedule_changes(change, old),
         }

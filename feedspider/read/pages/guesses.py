@@ -30,12 +30,15 @@ def guess_feeds(page: Markup, place: Place, declared: Sequence[Candidate], first
     usual = [] if place.platform else _feeds_under(blog, USUAL[:4], Way.GUESS) + _feeds_under(root, USUAL, Way.GUESS)
     if not declared and (wordpress := _wordpress_root(page)):
         return Finds(candidates=[Candidate(wordpress + "feed/", Way.PLATFORM)], guesses=usual)
-    platform = platform_of(page, place) if blog or root else None
-    paths = platform.feeds if platform else ()
-    known = _feeds_under(blog, paths, Way.PLATFORM) + _feeds_under(root, paths, Way.PLATFORM)
+    known = _platforms_feeds(page, place, [blog, root])
     if first and not declared and not folder:
         return Finds(candidates=known, guesses=usual)
     return Finds(guesses=known + usual, folder=blog if not declared else "")
+
+
+def _platforms_feeds(page: Markup, place: Place, roots: list[str]) -> list[Candidate]:
+    platform = platform_of(page, place) if any(roots) else None
+    return [each for root in roots for each in _feeds_under(root, platform.feeds, Way.PLATFORM)] if platform else []
 
 
 def section_feeds(page: Markup, links: Sequence[Link]) -> list[Candidate]:
@@ -82,12 +85,21 @@ def _feeds_under(root: str, paths: tuple[str, ...], way: Way) -> list[Candidate]
 
 def _own_folder(path: str, place: Place, is_start: bool) -> str:
     """The folder that the page is in, if that may have a feed of its own."""
-    hosted, segments = place.platform, path.partition("?")[0].split("/")
+    segments = path.partition("?")[0].split("/")
     for depth, name in enumerate(segments[1:3], 2):
-        if name.lower() in BLOG_FOLDERS or name.startswith("~") or (hosted and hosted.folders and name.isalnum()):
+        if _holds_a_blog(name, place.platform):
             return "/".join(segments[:depth]) + "/"
-    names = [name for name in segments[1:] if name and not name.startswith("index.")]
-    if not names or len(names) > 2 or hosted or place.is_tenant or "." in names[-1]:
+    return "" if place.platform or place.is_tenant else _section(segments, is_start)
+
+
+def _holds_a_blog(name: str, hosted: Platform | None) -> bool:
+    return name.lower() in BLOG_FOLDERS or name.startswith("~") or bool(hosted and hosted.folders and name.isalnum())
+
+
+def _section(segments: list[str], is_start: bool) -> str:
+    """The page's own folder, if it is the front page of a newsroom or of what the user has named."""
+    names = [name for name in segments if name and not name.startswith("index.")]
+    if not 0 < len(names) <= 2 or "." in names[-1]:
         return ""
     return "/".join(["", *names, ""]) if is_start or names[-1].lower() in NEWS_FOLDERS else ""
 
