@@ -13,7 +13,7 @@ class Command(base.Command):
     def add_own_options(self, parser: argparse.ArgumentParser) -> None:
         parser.add_argument("--json", action="store_true", help="as JSON")
         parser.add_argument(
-            "--html", metavar="FILE", help="as one page with charts and a searchable table of the feeds"
+            "--html", metavar="FILE", help="as one page with charts and searchable tables of the feeds and the sites"
         )
 
     def execute(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -22,11 +22,13 @@ class Command(base.Command):
 
         if opts.html:
             from feedspider.output.files import replacing
-            from feedspider.output.page import FeedTable, render
+            from feedspider.output.page import render
+            from feedspider.output.page_data import PageData
 
             with replacing(opts.html) as file:
-                report = report_of(self.store, (feeds := FeedTable(self.store.groups.now.narrowest_first())).add)
-                file.write(render(report, feeds))
+                data = PageData(self.store.groups.now.narrowest_first())
+                report = report_of(self.store, data.add_feed, data.add_site)
+                file.write(render(report, data))
             say(f"Written to {opts.html}.")
         else:
             report = report_of(self.store)

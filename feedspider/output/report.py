@@ -68,6 +68,9 @@ def print_report(report: dict[str, Any]) -> None:
     if rows:
         result()
         table(headings, rows)
+    if report["failing"]:
+        result()
+        table(("failing because", "feeds"), report["failing"].items())
     if report["left_out"]:
         result()
         result("Not counted: " + ", ".join(f"{name} {number:,}" for name, number in report["left_out"].items()) + ".")

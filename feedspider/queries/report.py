@@ -4,10 +4,11 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from feedspider.model.feeds import Listing
+from feedspider.model.feeds import Listing, State
 from feedspider.model.finds import Way
 from feedspider.model.groups import ALL, CUSTOM, Groups
-from feedspider.model.rows import Row, Verdict, iso
+from feedspider.model.rows import Row, SiteSummary, Verdict, iso
+from feedspider.queries.selection import FeedFilter
 from feedspider.queries.sites import Summaries
 from feedspider.queries.status import POLL_RESULTS
 from feedspider.store.activity import Activity, Tallies, of_group
@@ -24,15 +25,22 @@ _SUFFIXES = ("mil", "edu", "gov", "org", "com")
 Labels = dict[tuple[str, ...], Counter[tuple[str, str]]]
 
 
-def report_of(store: Store, on_feed: Callable[[Listing, str], None] | None = None) -> Row:
-    """`on_feed` gets each feed that is counted, with its status."""
+def report_of(
+    store: Store,
+    on_feed: Callable[[Listing, str], None] | None = None,
+    on_site: Callable[[SiteSummary], None] | None = None,
+) -> Row:
+    """`on_feed` gets each feed that is counted, with its status, and `on_site` each that `export --sites` lists."""
     now, counts, groups = time.time(), Activity(store).counts(), store.groups.now
     hosts, ways, ages, left_out = Counter[str](), Counter[str](), Counter[str](), Counter[str]()
+    failing, by_default = Counter[str](), FeedFilter()
     labels: Labels = defaultdict(Counter)
     for feed, _ in Records(store).all():
         status = feed.status(now)
+        if feed.failures and feed.state is not State.REMOVED:
+            failing[str(feed.failure)] += 1
         if not feed.is_listed:
-            left_out[str(feed.kind) if feed.works else status] += 1
+            left_out[by_default.left_out(feed)] += 1
             continue
         hosts[_host_of(feed, groups)] += 1
         ways[str(feed.found_by)] += 1
@@ -42,7 +50,7 @@ def report_of(store: Store, on_feed: Callable[[Listing, str], None] | None = Non
         )
         if on_feed:
             on_feed(feed, status)
-    _count_sites(store, labels)
+    _count_sites(store, labels, on_site)
     rows = {name: _group_row(name, labels, counts) for name in groups.by_name}
     if not (rows[CUSTOM.name]["feeds"] or rows[CUSTOM.name]["sites_visited"]):
         del rows[CUSTOM.name]
@@ -54,12 +62,15 @@ def report_of(store: Store, on_feed: Callable[[Listing, str], None] | None = Non
         "found_by": dict(ways.most_common()),
         "last_entry": {name: ages[name] for name in (*AGES, "no dates")},
         "polls": {name: of_group(counts)[f"poll {name}"] for name in POLL_RESULTS},
+        "failing": dict(failing.most_common()),
         "left_out": dict(left_out.most_common()),
     }
 
 
-def _count_sites(store: Store, labels: Labels) -> None:
+def _count_sites(store: Store, labels: Labels, on_site: Callable[[SiteSummary], None] | None) -> None:
     for site in Summaries(store).all():
+        if on_site and (site.is_seed or site.outcome is not Verdict.NOT_VISITED):
+            on_site(site)
         if site.outcome not in (Verdict.NOT_VISITED, Verdict.HUB) and (site.pages or not site.feeds):
             labels[site.groups]["outcome", site.outcome] += 1
 
@@ -107,6 +118,10 @@ def _group_row(group: str | None, labels: Labels, counts: Tallies) -> Row:
         "requests_per_feed": _ratio(own["requests"], crawled),
         "duplicates_merged": own["merged"],
         "candidates_refused": own["refused"],
+        "active": facts["status"]["active"],
+        "stale": facts["status"]["stale"],
+        "found_by_crawling": crawled,
+        "missed_by_link_tags": facts["origin"]["undeclared"],
         "active_share": _ratio(facts["status"]["active"], feeds),
         "stale_share": _ratio(facts["status"]["stale"], feeds),
         "missed_by_link_tags_share": _ratio(facts["origin"]["undeclared"], crawled),
