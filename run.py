@@ -85,6 +85,7 @@ def main(job: str = "", *options: str) -> None:
     elif job == "demo":
         call("python", "-m", "tests.localweb", ROOT / "demo")
     elif job == "test":
+        call("python", "-m", "compileall", "-q", "feedspider")  # the tests start it a thousand times
         call("python", "-m", "pytest", "-n", min(2 * (os.cpu_count() or 1), 8), *options)
     elif job == "lint":
         call("ruff", "check")

@@ -50,8 +50,8 @@ AGES = {
 }
 POLLS = {"304": "site said: no change", "unchanged": "fetched, no change", "changed": "changed", "failed": "failed"}
 LEFT_OUT = {
-    "comment feeds": "Feeds of readers' comments",
-    "topic feeds": "Topic feeds, which a site makes for every tag or folder",
+    "comments": "Feeds of readers' comments",
+    "topic": "Topic feeds, which a site makes for every tag or folder",
     "substitutes": "Substitutes: pages and sitemaps followed in place of a feed",
     "archived": "Archived feeds: seen in a web archive, and not known to work today",
     "dead": "Dead feeds, which have stopped working",

@@ -4,7 +4,7 @@ import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
 
-from feedspider.model.feeds import Listing, State
+from feedspider.model.feeds import UNLISTED_KINDS, Listing, State
 from feedspider.model.finds import Way
 from feedspider.model.groups import ALL, CUSTOM, Groups
 from feedspider.model.rows import Row, SiteSummary, Verdict, iso
@@ -40,7 +40,7 @@ def report_of(
         if feed.failures and feed.state is not State.REMOVED:
             failing[str(feed.failure)] += 1
         if not feed.is_listed:
-            left_out[by_default.left_out(feed)] += 1
+            left_out[str(feed.kind) if feed.works and feed.kind in UNLISTED_KINDS else by_default.left_out(feed)] += 1
             continue
         hosts[_host_of(feed, groups)] += 1
         ways[str(feed.found_by)] += 1

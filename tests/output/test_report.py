@@ -30,7 +30,7 @@ def test_failing_feeds_are_counted_by_cause_and_the_rest_by_why_they_are_left_ou
 
     report = fs.json("report --html r.html")
     assert report["failing"] == {"server error": 2, "timed out": 1} and report["total"] == 1
-    reasons = ("dead", "substitutes", "removed", "unverified", "topic feeds", "comment feeds", "archived")
+    reasons = ("dead", "substitutes", "removed", "unverified", "topic", "comments", "archived")
     assert report["left_out"] == dict.fromkeys(reasons, 1)
     assert "failing because feeds server error 2 timed out 1" in " ".join(fs("report").stdout.split())
     page = (fs.folder / "r.html").read_text(encoding="utf-8")
