@@ -7,13 +7,26 @@ import shutil
 import sys
 from pathlib import Path
 
-from benchmarks import archives, articles, common_crawl, names, parsing, partition, schedule, simulated, store, workers
+from benchmarks import (
+    archives,
+    articles,
+    common_crawl,
+    names,
+    parsing,
+    partition,
+    schedule,
+    simulated,
+    soak,
+    store,
+    workers,
+)
 
 ALONE = {
     "commands": workers.commands,
     "processes": workers.processes,
     "memory": workers.memory,
     "takeover": workers.takeover,
+    "soak": soak.run,
     "dns": names.silent,
     "address": names.one_address,
     "links": store.links,
