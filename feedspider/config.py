@@ -152,6 +152,7 @@ class Config:
     check_links: bool = _setting(True, switch)
     stream_length: int = _setting(100_000, count)
     stream_bytes: int = _setting(200_000_000, count)
+    archive_keep: int | None = _setting(None, duration)
 
     @classmethod
     def of(cls, module: Mapping[str, Any], explicit: Mapping[str, Any]) -> Self:

@@ -11,7 +11,7 @@ from feedspider.project import choose_settings_module
 
 COMMANDS = (
     *("crawl", "find", "export", "read", "add", "remove", "poll", "ping", "entries"),
-    *("show", "status", "report", "seed", "import", "worker", "requeue", "reset"),
+    *("show", "status", "report", "seed", "import", "worker", "requeue", "reset", "backup"),
 )
 SCRAPY_COMMANDS = {
     "list": "List the spiders",

@@ -20,6 +20,7 @@ from feedspider.read.lists.seeds import joining, starter_hubs
 from feedspider.spiders.crawl import CrawlingSpider, view_for
 from feedspider.spiders.own import establish_own_groups
 from feedspider.spiders.verify import IMPORTS
+from feedspider.store.connection import NotAllowed
 from feedspider.store.sites import Sites
 
 _LOOK_FOR_REVISITS = 60  # seconds
@@ -38,6 +39,7 @@ class WorkerSpider(CrawlingSpider):
         self._arguments, self._names = arguments, items(arguments.get("groups", "all"))
         self._groups: list[Group] = []
         self._revisits_at = 0.0
+        self._barred_keys: set[str] = set()
         view_for(ALL, arguments, ("groups",))  # so that a wrong argument is reported at once
         if not self._names:
             raise WrongCall("name at least one group")
@@ -65,9 +67,20 @@ class WorkerSpider(CrawlingSpider):
         super().tend(last)
 
     def _take_start_urls(self, group: Group) -> None:
+        chosen = self.settings.get("REDIS_START_URLS_KEY")
+        key = (chosen or _START_URLS_KEY) % {"name": group.name}
+        if chosen:
+            return self._take_from(key, group)
+        if self.run.config.prefix == "feedspider" and key not in self._barred_keys:
+            try:
+                return self._take_from(key, group)
+            except NotAllowed:  # an ACL keeps us to our prefix
+                self._barred_keys.add(key)
+                self.logger.info("Redis bars the key %s; reading %s instead", key, self.run.store.prefix + key)
+        return self._take_from(self.run.store.prefix + key, group)
+
+    def _take_from(self, key: str, group: Group) -> None:
         run = self.run
-        own = "" if run.config.prefix == "feedspider" else run.store.prefix
-        key = self.settings.get("REDIS_START_URLS_KEY", own + _START_URLS_KEY) % {"name": group.name}
         if pushed := run.frontier.start_urls(key):
             seeds = [seed for text in pushed if (seed := self._seed_from(text.decode(errors="replace"), group, key))]
             plant(run.store, seeds)

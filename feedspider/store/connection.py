@@ -1,8 +1,10 @@
 """The connection to Redis: the key prefix, batches, scripts, and errors that name their cause."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, BinaryIO, TypeVar
 from urllib.parse import urlsplit
 
 import redis
@@ -20,6 +22,21 @@ if TYPE_CHECKING:
 
 Command = Sequence[Any]
 T = TypeVar("T")
+
+# By their words, since redis-py drops some codes, and a script or an EXEC wraps them in an error of its own.
+_FAILOVER_CAUSES = {
+    r"\bNOREPLICAS\b": "it has too few replicas (NOREPLICAS)",
+    r"Link with (MASTER|PRIMARY) is down": "it is a replica that has lost its primary (MASTERDOWN)",
+    r"read[ -]?only replica": "it is a replica (READONLY)",
+}
+
+
+class NotAllowed(FeedspiderError):
+    """The server's ACL bars the command or the key, or the server has no such command."""
+
+
+class StoreLoading(StoreDown):
+    """The server is still reading its files."""
 
 
 def _client(config: Config) -> redis.Redis:
@@ -65,7 +82,26 @@ class Store:
         return "Redis at " + (address.get("path") or f"{address.get('host')}:{address.get('port', 6379)}")
 
     def info(self) -> dict[str, str]:
-        return dict(line.partition(":")[::2] for line in self.call("INFO").decode().splitlines())
+        """Where INFO is barred, only the version, or nothing."""
+        with suppress(NotAllowed):
+            return dict(line.partition(":")[::2] for line in self.call("INFO").decode().splitlines())
+        with suppress(NotAllowed):
+            greeting = self.call("HELLO")
+            return {"redis_version": greeting[greeting.index(b"version") + 1].decode()}
+        return {}
+
+    @contextmanager
+    def raw_reply(self, *command: Any) -> Iterator[BinaryIO]:
+        """On a connection of its own, for a reply that is too large to hold in memory."""
+        connection: Any = self._client.connection_pool.make_connection()
+        try:
+            connection.send_command(*command)
+            with connection._sock.makefile("rb") as reply:
+                yield reply
+        except exceptions.RedisError as error:
+            raise self._explained(error) from None
+        finally:
+            connection.disconnect()
 
     def call(self, *command: Any) -> Any:
         return self.batch([command])[0]
@@ -132,12 +168,15 @@ class Store:
             return StoreFull(f"{self.where} is out of memory: raise its maxmemory; what is stored is safe")
         if "MISCONF" in text:
             return StoreFull(f"{self.where} cannot write to its disk, which may be full; what is stored is safe")
-        if (
-            isinstance(error, exceptions.ConnectionError | exceptions.TimeoutError | exceptions.ReadOnlyError)
-            or "BUSY" in text
-        ):
+        if cause := next((cause for words, cause in _FAILOVER_CAUSES.items() if re.search(words, text)), None):
+            self.close()  # after a failover the same address leads to the new primary, but this connection does not
+            return StoreDown(f"{self.where} takes no writes: {cause}")
+        if isinstance(error, exceptions.BusyLoadingError):
+            return StoreLoading(f"{self.where} is still loading its data")
+        if isinstance(error, exceptions.ConnectionError | exceptions.TimeoutError) or "BUSY" in text:
             return StoreDown(f"cannot reach {self.where}: {text.rpartition(': ')[2].rstrip('.')}")
-        return FeedspiderError(f"{self.where} refused a command: {text}")
+        is_barred = isinstance(error, exceptions.NoPermissionError) or text.startswith("unknown command")
+        return (NotAllowed if is_barred else FeedspiderError)(f"{self.where} refused a command: {text}")
 
     def scan(
         self, *command: Any, match: str = "", count: int = 1000, with_empty_pages: bool = False

@@ -13,6 +13,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from feedspider.errors import FeedspiderError, StoreDown
+from feedspider.store import append_log
 
 # Larger compact encodings than the default ones halve the memory of a big store.
 TUNING = {
@@ -94,6 +95,7 @@ def _start(folder: Path, path: Path, linger: float) -> subprocess.Popen[bytes] |
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             return None
+        append_log.repair_zero_tail(folder)
         options = _OPTIONS | {"dir": str(folder), "unixsocket": str(path), "pidfile": str(folder / "pid")}
         server = [server_binary(), *(part for name, value in options.items() for part in (f"--{name}", value))]
         # As text, because the package may be inside Scrapyd's egg.

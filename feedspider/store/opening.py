@@ -4,7 +4,7 @@ import time
 
 from feedspider.config import Config
 from feedspider.errors import FeedspiderError
-from feedspider.store.connection import Store
+from feedspider.store.connection import Store, StoreLoading
 from feedspider.store.groups import GroupTable
 from feedspider.store.packing import FORMAT
 
@@ -13,17 +13,27 @@ _LOADING_SECONDS = 600
 
 def open_store(config: Config) -> Store:
     store = Store(config)
+    _wait_until_loaded(store)
     _check_server(store)
     _check_format(store)
     store.groups = GroupTable(store)
     return store
 
 
-def _check_server(store: Store) -> None:
+def _wait_until_loaded(store: Store) -> None:
     deadline = time.monotonic() + _LOADING_SECONDS
-    while (info := store.info()).get("loading") == "1" and time.monotonic() < deadline:
-        time.sleep(0.1)
-    if int(info["redis_version"].partition(".")[0]) < 7:
+    while time.monotonic() < deadline:
+        try:
+            store.call("EXISTS", store.prefix + "meta")  # INFO would tell too, but may be barred
+            return
+        except StoreLoading:
+            time.sleep(0.1)
+
+
+def _check_server(store: Store) -> None:
+    """As far as it tells."""
+    info = store.info()
+    if "redis_version" in info and int(info["redis_version"].partition(".")[0]) < 7:
         raise FeedspiderError(f"{store.where} is version {info['redis_version']}; 7.0 or later is needed")
     if info.get("maxmemory", "0") != "0" and info.get("maxmemory_policy", "").startswith("allkeys"):
         raise FeedspiderError(f"{store.where} would evict the catalogue; set its maxmemory-policy to noeviction")

@@ -1,0 +1,5 @@
+from feedspider.cli.adapter import Adapter
+
+
+class Command(Adapter):
+    pass
