@@ -2,13 +2,17 @@
 
 import random
 import time
+from collections.abc import Sequence
 from functools import partial
+
+from msgspec.structs import replace
 
 from feedspider.actions.admit import merge
 from feedspider.decide import polls
 from feedspider.decide.polls import Download, Polled, Timing
+from feedspider.decide.schedule import FIRST_WAIT
 from feedspider.model.answers import Failed
-from feedspider.model.feeds import TIERS, Change, State
+from feedspider.model.feeds import TIERS, Change, State, polling_of
 from feedspider.model.jobs import Poll
 from feedspider.store.connection import Store
 from feedspider.store.pending import pending_entry
@@ -63,7 +67,7 @@ def mend_schedule(store: Store) -> None:
     now, records = int(time.time()), Records(store)
     for tier in TIERS:
         while True:
-            far_off = records.read(ids=Timetable(store).due_after(tier, now + store.config.bounds(tier)[1]))
+            far_off = records.read(ids=Timetable(store).due_between(tier, now + store.config.bounds(tier)[1]))
             wrong = [
                 each for each in far_off.records if (feed := far_off.feed(each)) and polls.is_from_the_future(feed, now)
             ]
@@ -71,3 +75,13 @@ def mend_schedule(store: Store) -> None:
                 records.edit(feed_id, partial(polls.after_wrong_clock, now=now))
             if not wrong:
                 break
+
+
+def hasten_new_feeds(store: Store, tiers: Sequence[str], every: int) -> None:
+    """A fixed schedule holds for the feeds that are found meanwhile too."""
+    latest, records = int(time.time()) + every, Records(store)
+    for tier in tiers:
+        later = records.read(ids=Timetable(store).due_between(tier, latest + 1, latest + FIRST_WAIT))
+        for feed in filter(None, map(later.feed, later.records)):
+            if not polling_of(feed).history:
+                records.edit(feed.id, lambda old: replace(old, polling=replace(polling_of(old), due=latest)))

@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterator
 from typing import Any
 
-from feedspider.actions.polls import mend_schedule
+from feedspider.actions.polls import hasten_new_feeds, mend_schedule
 from feedspider.config import checked, duration, items
 from feedspider.engine.polling import Poller
 from feedspider.engine.turns import Turn
@@ -61,7 +61,9 @@ class PollSpider(FrontierSpider):
     def tend(self, last: bool = False) -> None:
         if time.monotonic() >= self._mends_at:
             mend_schedule(self.run.store)
-            self._mends_at = time.monotonic() + _MENDING_SECONDS
+            if self._every:
+                hasten_new_feeds(self.run.store, self._tiers, self._every)
+            self._mends_at = time.monotonic() + min(self._every or _MENDING_SECONDS, _MENDING_SECONDS)
         self._entries.publish_overdue()
         try:
             self._archive.catch_up()

@@ -1,5 +1,6 @@
 """When feeds are due. A feed waits in its tier's `due` set, and is in the `late` set while its poll is queued."""
 
+import math
 from collections.abc import Sequence
 
 from feedspider.model.feeds import TIERS, Feed
@@ -45,9 +46,9 @@ class Timetable:
         scores = self._store.batch([("ZSCORE", f"{self._prefix}{name}:{tier}", member) for name in ("due", "late")])
         return next((float(score) for score in scores if score), None)
 
-    def due_after(self, tier: str, moment: int) -> list[str]:
-        """The ids of those that are furthest off. Failing feeds are often here too, and they are nearer."""
-        members = self._store.call("ZREVRANGEBYSCORE", f"{self._prefix}due:{tier}", "+inf", moment, "LIMIT", 0, 2000)
+    def due_between(self, tier: str, start: int, end: float = math.inf) -> list[str]:
+        """The ids of the last two thousand."""
+        members = self._store.call("ZREVRANGEBYSCORE", f"{self._prefix}due:{tier}", end, start, "LIMIT", 0, 2000)
         return [member.decode().partition(" ")[0] for member in members]
 
     def bring_forward(self, tier: str, within: int) -> None:

@@ -191,3 +191,11 @@ def test_the_stream_is_bounded_in_bytes(fs, web):
     fs(ROUND + " -s FEEDSPIDER_STREAM_BYTES=700000 -s FEEDSPIDER_CHECK_LINKS=off")
     assert fs.store().call("XLEN", "feedspider:entries") == 2
     assert [entry["url"] for entry in fs.rows("entries")] == new
+
+
+def test_a_fixed_schedule_holds_for_a_feed_that_is_added_meanwhile(fs, web):
+    add_blog(web, "http://a.org")
+    fs.start("poll --every 1s")
+    wait_for(lambda: fs.json("status")["workers"])
+    fs("add http://a.org/feed")
+    assert wait_for(lambda: len(web.hits("/feed")) > 2)
