@@ -49,10 +49,12 @@ def replay(feeds, bounds, every=0):
 
 
 def run(lab):
-    feeds, config = load(lab / "corpus" / "posting-times.csv.gz"), Config()
+    """The constants were tuned on the feeds with even numbers, and these are the others."""
+    feeds, config = load(lab / "corpus" / "posting-times.csv.gz")[1::2], Config()
     cases = {"every 30 minutes": ((0, 0), 1800), "5 minutes to 24 hours": ((300, DAY), 0)}
     cases |= {f"tier {tier}": (config.bounds(tier), 0) for tier in ("fast", "known", "extra")}
-    for name, case in cases.items():
-        yield "{}: {:.1f} polls per feed per day, mean delay {:.1f} min ({:.0f} min by feed)".format(
-            name, *replay(feeds, *case)
-        )
+    results = {name: replay(feeds, *case) for name, case in cases.items()}
+    fixed_polls, fixed_delay, _ = results["every 30 minutes"]
+    for name, (polls, delay, by_feed) in results.items():
+        ratio = fixed_polls * fixed_delay / (polls * delay)
+        yield f"{name}: {polls:.1f} polls a day, delay {delay:.1f} min ({by_feed:.0f} by feed), {ratio:.2f} times"

@@ -44,7 +44,7 @@ def _manners(score):
 
 
 def recall(lab):
-    command = f"{CRAWL} -a max_pages=20{FAST}{EXPORT}"
+    command = f"{CRAWL}{FAST}{EXPORT}"
     for seed in (1, 7, 42):
         yield f"100 sites, seed {seed}: {_quality(miniweb(lab, command, seed=seed))}"
     for kinds, sites in (("real_feeds", 244), ("real_pages", 281)):
@@ -114,17 +114,25 @@ def hosts(lab):
     yield f"{visited:,} hosts over HTTPS, {score['requests']:,} requests: {megabytes:.0f} MB at the peak"
 
 
-def polls(lab):
-    """A round's cost is what more rounds add to a run, so that it includes Redis and the start of the process."""
+def real_sites(lab):
+    commands = {"feedspider": f"{CRAWL}{FAST}{EXPORT}", "stock Scrapy": f"{lab}/peers/stock_scrapy.py{FILES}"}
+    costs = []
+    for name, command in commands.items():
+        score = miniweb(lab, command, 40, "real_sites")
+        costs.append(score["cpu_seconds"] / int(score["publications"].split()[0]) * 1000)
+        yield f"{name}: {costs[-1]:.0f} ms of CPU per publication; {_quality(score)}, {score['tag_feeds']} tag feeds"
+    yield f"{costs[1] / costs[0]:.1f} times"
+
+
+def polls(lab, sites=1000, rounds=4):
+    """A round's cost is what it adds to a run beyond a round with nothing due. So Redis counts, and starting does not."""
     trust = "mount --bind $SSL_CERT_FILE /etc/ssl/certs/ca-certificates.crt"
-    for sites in (200, 1000):
-        add, rounds = f"feedspider add $MINIWEB/feeds.txt{FAST} | wc -l", 5
-        base = miniweb(lab, add, sites)
-        ours = miniweb(lab, add + f" && feedspider poll --once --force{FAST}" * rounds, sites)
-        count = int(re.search(r"^\d+$", base["printed"], re.M)[0])
-        mine = (ours["cpu_seconds"] - base["cpu_seconds"]) / rounds / count * 1000
-        peers = "; ".join(f"{lab}/peers/pollers.py {name} $MINIWEB/feeds.txt 2" for name in ("reader", "newsboat"))
-        theirs = dict(re.findall(r"(\w+) round 2: ([\d.]+)", miniweb(lab, f"{trust}; {peers}", sites)["printed"]))
-        best = min(map(float, theirs.values()))
-        yield f"{count:,} unchanged feeds: {mine:.2f} ms a poll against {theirs}, {best / mine:.1f} times"
-        yield f"  missed 304s: {ours['missed_304s']}"
+    add = f"feedspider add $MINIWEB/feeds.txt{FAST} | wc -l"
+    base = miniweb(lab, add + f" && feedspider poll --once{FAST}" * rounds, sites)
+    ours = miniweb(lab, add + f" && feedspider poll --once --force{FAST}" * rounds, sites)
+    count = int(re.search(r"^\d+$", base["printed"], re.M)[0])
+    mine = (ours["cpu_seconds"] - base["cpu_seconds"]) / rounds / count * 1000
+    some = f"{trust}; head -200 $MINIWEB/feeds.txt > $MINIWEB/some; {lab}/peers/pollers.py reader $MINIWEB/some 2"
+    theirs = float(re.findall(r"round 2: ([\d.]+)", miniweb(lab, some, sites)["printed"])[0])
+    yield f"{count:,} unchanged feeds: {mine:.2f} ms a poll against reader's {theirs} ms, {theirs / mine:.1f} times"
+    yield f"  missed 304s: {ours['missed_304s']}"

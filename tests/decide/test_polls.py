@@ -179,3 +179,9 @@ def test_odd_polls_do_not_stop_the_polling_until_they_are_the_rule():
         feed = after(feed, found)
         tiers.append(feed.tier)
     assert tiers == ["extra"] * 8 + [""]
+
+
+def test_a_feed_that_posts_on_the_hour_is_polled_just_after_it():
+    rhythm = Rhythm.unpack(Rhythm.starting([START - HOUR * n for n in range(500)], START).pack())
+    for now in range(START + 1500, START + 2500, 100):
+        assert 0 < (now + next_wait(rhythm, now, BOUNDS, watched=DAY * 99)[0]) % HOUR < 180
