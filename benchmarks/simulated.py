@@ -125,7 +125,7 @@ def real_sites(lab):
 
 
 def polls(lab, sites=1000, rounds=4):
-    """A round's cost is what it adds to a run beyond a round with nothing due. So Redis counts, and starting does not."""
+    """A round's cost is what it adds to a run beyond a round with nothing due. So Redis counts, but not starting."""
     trust = "mount --bind $SSL_CERT_FILE /etc/ssl/certs/ca-certificates.crt"
     add = f"feedspider add $MINIWEB/feeds.txt{FAST} | wc -l"
     base = miniweb(lab, add + f" && feedspider poll --once{FAST}" * rounds, sites)

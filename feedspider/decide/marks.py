@@ -8,7 +8,7 @@ from typing import NamedTuple
 from xxhash import xxh3_64_intdigest
 
 from feedspider.model.entries import Entry
-from feedspider.web.html import text_of
+from feedspider.web.html import words_of
 
 _PACKED = struct.Struct("<I3s3sHHBB")
 _ORIGIN = re.compile(r"^https?://[^/?#]*")
@@ -81,7 +81,7 @@ def title_mark(title: str) -> int:
 
 
 def mark_of(entry: Entry) -> Mark:
-    text = _steady(text_of(entry.html))
+    text = _steady(words_of(entry.html))
     return Mark(
         id=_hashed(_local(entry.id), 32),
         link=_hashed(_local(entry.url), 24),

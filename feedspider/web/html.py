@@ -4,6 +4,7 @@ import re
 from html import escape, unescape
 from typing import Any
 
+import frostwork
 import nh3
 from lxml import etree
 
@@ -29,6 +30,8 @@ _MEDIA = {"audio": {"src", "controls"}, "video": {"src", "controls", "poster"}, 
 _MATH = set("math mrow mi mn mo ms mtext msub msup msubsup mfrac msqrt mroot mover munder mtable mtr mtd".split())
 _KEPT_TAGS = nh3.ALLOWED_TAGS | set(_MEDIA) | {"section", "tfoot"} | _MATH
 _KEPT_ATTRIBUTES = nh3.ALLOWED_ATTRIBUTES | _MEDIA
+_WORDS = frostwork.Page().field_join("text", ":not(script):not(style)::text", " ")
+_MOST_TAGS = 20_000  # badly nested tags cost that parser time with the square of their number
 
 
 def _with_punctuation(text: str) -> str:
@@ -59,6 +62,14 @@ def text_of(markup: str) -> str:
             pieces.append(" ")
         pieces.append((element.text if event == "start" else element.tail) or "")
     return plain_line("".join(pieces))
+
+
+def words_of(markup: str) -> str:
+    """As `text_of`, but several times as fast, and with a space at every tag. Good enough to compare texts by."""
+    if "<" not in markup and "&" not in markup:
+        return " ".join(markup.split())
+    within_limits = markup if len(markup) < _MOST_TAGS else "<".join(markup.split("<", _MOST_TAGS)[:_MOST_TAGS])
+    return " ".join(_WORDS.extract(b"<body>" + within_limits.encode(errors="ignore"), "utf-8").value("text").split())
 
 
 def sanitised(markup: str, base: str) -> str:
