@@ -36,6 +36,14 @@ def write_sites(product, count):
     (product.folder / "sites.txt").write_text("".join(f"http://site-{number}.org/\n" for number in range(count)))
 
 
+_ON_KNOWN_SITES = (
+    *("find --from sites.txt --max-pages 3 --substitutes", "export --sites", "export --changed-since 1d"),
+    *("poll --once --force", "read", "status --check", "status --prometheus", "report --html report.html"),
+    *("backup copy", "remove sites.txt", "add feeds.txt", "reset --from sites.txt", "reset"),
+    "crawl all -a seeds=sites.txt -a max_pages=3",
+)
+
+
 def commands():
     for count in (10, 3000):
         web = endless_web(30)
@@ -45,25 +53,17 @@ def commands():
             (product.folder / "feeds.txt").write_text(
                 (product.folder / "sites.txt").read_text().replace("/\n", "/feed\n")
             )
-            call = "import feedspider; feedspider.find('sites.txt', max_pages=3, settings={'DOWNLOAD_DELAY': 0})"
-            lines = [
-                "seed sites.txt",
-                "find --from sites.txt --max-pages 3",
-                [sys.executable, "-c", call],
-                "export --sites",
-            ]
-            lines += [
-                "poll --once --force",
-                "remove feeds.txt",
-                "add feeds.txt",
-                "reset",
-                "crawl all -a seeds=sites.txt -a max_pages=3",
-            ]
+            calls = {
+                "feedspider.find, known sites": "find('sites.txt', max_pages=3, settings={'DOWNLOAD_DELAY': 0})",
+                "Catalogue.feeds": "Catalogue().feeds()",
+                "Catalogue.sites": "Catalogue().sites()",
+            }
+            lines = ["seed sites.txt", "find --from sites.txt --max-pages 3", *calls, *_ON_KNOWN_SITES]
             yield f"{count:,} sites:"
             for line in lines:
-                cost = product.cost(line if isinstance(line, list) else line + " -s DOWNLOAD_DELAY=0")
-                name = "feedspider.find, known sites" if isinstance(line, list) else line
-                yield f"  {name}: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB"
+                script = [sys.executable, "-c", f"import feedspider; list(feedspider.{calls.get(line)})"]
+                cost = product.cost(script if line in calls else line + " -s DOWNLOAD_DELAY=0")
+                yield f"  {line}: {cost.seconds:.1f} s, {cost.megabytes:.0f} MB"
         web.stop()
 
 

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from feedspider.catalogue import Catalogue
 
 __all__ = ["Catalogue", "FeedspiderError", "find"]
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 _HOMES = {"find": "feedspider.api", "Catalogue": "feedspider.catalogue"}
 
