@@ -15,7 +15,7 @@ ROOT = Path(__file__).parent.parent
 def _install_release(folder):
     subprocess.run(f"git archive {RELEASE} | tar -x -C {folder}", shell=True, cwd=ROOT, check=True)
     subprocess.run([sys.executable, "-m", "venv", folder / "env"], check=True)
-    subprocess.run([folder / "env/bin/pip", "install", "--quiet", folder], check=True)
+    subprocess.run([folder / "env/bin/pip", "install", "--quiet", folder], check=True, capture_output=True)
     return str(folder / "env/bin/python")
 
 

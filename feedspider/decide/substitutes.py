@@ -14,6 +14,7 @@ from feedspider.model.finds import DECLARED, Finds, Way
 from feedspider.model.jobs import Job, NewJob, Page, PageRead, Poll, Read, Route, Scout, Verify
 from feedspider.model.outcomes import Context, Outcome
 from feedspider.model.sites import SiteState
+from feedspider.read.articles.newsroom import is_an_articles_path
 from feedspider.read.pages.scoring import BASE
 from feedspider.read.pages.words import Lead
 from feedspider.web.places import place_of
@@ -44,6 +45,12 @@ def is_worth_a_look(job: Page, context: Context, finds: Finds) -> bool:
         return False
     if not site.pages_read and any(each.way in DECLARED for each in finds.candidates):
         return False  # that feed will most likely work
+    return _may_be_a_newsroom(job)
+
+
+def _may_be_a_newsroom(job: Page) -> bool:
+    if job.found_on or is_an_articles_path(split(job.url)[1]):  # the first is a page for subscribing
+        return False
     return job.worth >= NEWSY or _HOLDS_POSTS.search(job.url) is not None
 
 

@@ -52,6 +52,11 @@ def _named_for_news(root: Element, path: str) -> bool:
     return heading is not None and width(text := text_in(heading)) < 30 and bool(NEWS.search(text))
 
 
+def is_an_articles_path(path: str) -> bool:
+    step = _last_step(path)
+    return bool(date_in_url(path)) or (_words_in(step) > 3 and not NEWS.search(step))
+
+
 def _is_article(root: Element, path: str, found: Group, named: bool) -> bool:
     """An article has prose of its own. The more its address looks like an article's, the less it takes."""
     step = _last_step(path)
@@ -60,7 +65,7 @@ def _is_article(root: Element, path: str, found: Group, named: bool) -> bool:
     prose, listed = _prose_outside(root, found), sum(len(card.title) + len(card.rest) for card in found.cards)
     if named:
         return prose > max(2500, 2 * listed)
-    if date_in_url(path) or (_words_in(step) > 3 and not NEWS.search(step)):
+    if is_an_articles_path(path):
         return True
     declared = root.find(".//meta[@property='article:published_time']") is not None
     if declared or _words_in(step) > 3 or sum(map(str.isdigit, path)) > 4:
