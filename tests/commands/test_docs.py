@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from feedspider.cli import COMMANDS
@@ -13,7 +14,7 @@ from feedspider.config import SETTING_NAMES
 from feedspider.model.rows import FEED_FIELDS
 from feedspider.store.embedded import TUNING
 from tests.conftest import wait_for
-from tests.localweb.content import add_blog
+from tests.localweb.content import a, add_blog
 
 ROOT = Path(__file__).parents[2]
 PAGES = {path.name: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md")))}
@@ -25,17 +26,27 @@ def runs_until_stopped(line):
 
 @pytest.fixture
 def known_sites(fs, web):
-    for origin in ("https://nasa.gov", "https://noaa.gov", "https://example.org"):
+    for origin in ("https://nasa.gov", "https://noaa.gov", "https://example.org", "https://example.com"):
         add_blog(web, origin)
     (fs.folder / "agencies.csv").write_text("Agency;Website\nNASA;nasa.gov\nNOAA;noaa.gov\n")
-    (fs.folder / "subscriptions.opml").write_text(
-        '<opml><body><outline xmlUrl="https://example.org/feed"/></body></opml>'
-    )
+    workbook = openpyxl.Workbook()
+    for row in (("Agency", "Website"), ("NASA", "nasa.gov"), ("NOAA", "noaa.gov")):
+        workbook.active.append(row)
+    workbook.save(fs.folder / "agencies.xlsx")
+
+
+def write_the_readmes_project(fs):
+    (fs.folder / "mine").mkdir()
+    for name, code in re.findall(r"`([\w./]+)`:\n\n```\w+\n(.*?)```", PAGES["README.md"], re.S):
+        (fs.folder / name).write_text(code)
+    del fs.env["SCRAPY_SETTINGS_MODULE"]
 
 
 @pytest.mark.parametrize("name", [name for name, text in PAGES.items() if "\n$ feedspider " in text])
 def test_the_commands_of_a_page(fs, known_sites, name):
     fs("add https://nasa.gov/feed")
+    if name == "README.md":
+        write_the_readmes_project(fs)
     store = fs.store()
     for line in re.findall(r"^\$ feedspider ([^|\n]+)", PAGES[name], re.M):
         if not runs_until_stopped(line):
@@ -48,6 +59,22 @@ def test_the_commands_of_a_page(fs, known_sites, name):
             process.wait(2)
         process.send_signal(signal.SIGINT)
         assert "Traceback" not in process.communicate(timeout=30)[1] and process.returncode in (0, 130)
+
+
+def test_the_readmes_group_and_pipeline(fs, web):
+    write_the_readmes_project(fs)
+    add_blog(web, "https://example.org", a("https://museum.example.net/"))
+    add_blog(web, "https://museum.example.net")
+    fs(re.search(r"^\$ feedspider (crawl museum.*)", PAGES["README.md"], re.M)[1])
+    assert f"$ cat new-feeds.txt\n{(fs.folder / 'new-feeds.txt').read_text()}```" in PAGES["README.md"]
+
+
+def test_the_readmes_consumer_is_the_one_that_test_entries_runs():
+    assert re.search(r"```python\n.*?```", PAGES["polling.md"], re.S)[0] in PAGES["README.md"]
+
+
+def test_the_readme_links_every_page():
+    assert [name for name in PAGES if f"(docs/{name})" not in PAGES["README.md"]] == ["README.md"]
 
 
 def test_the_python_examples(fs, known_sites):
