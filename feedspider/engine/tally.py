@@ -2,9 +2,10 @@
 
 from collections import Counter
 
-from feedspider.model.failures import OUR_NETWORK, POSTPONED
+from feedspider.model.failures import OUR_NETWORK, POSTPONED, Failure
+from feedspider.model.finds import Way
 from feedspider.model.groups import Groups, Names
-from feedspider.model.jobs import Page
+from feedspider.model.jobs import Job, Page, Scout, Verify
 from feedspider.model.replies import Reply
 from feedspider.store.leases import Lease
 from feedspider.web.places import place_of_site
@@ -27,12 +28,18 @@ class Tally:
         if reply.failure in POSTPONED and reply.failure not in OUR_NETWORK:
             return
         self.count(groups, "requests" if lease.context.view else "other requests")
-        if reply.failure:
+        if reply.failure and not _was_only_tried(lease.job, reply):
             self.count(groups, f"error {reply.failure}")
 
     def note_site(self, lease: Lease) -> None:
         if lease.context.view and len(self.sites) <= MAX_SITES_SUMMED_UP:
             self.sites.add(lease.context.owner_name)
+
+
+def _was_only_tried(job: Job, reply: Reply) -> bool:
+    """It is no error that a site has no robots.txt, or nothing at a guessed address."""
+    is_a_guess = isinstance(job, Scout) or (isinstance(job, Verify) and job.way is Way.GUESS)
+    return reply.failure is Failure.MISSING and (is_a_guess or reply.url.endswith("/robots.txt"))
 
 
 def groups_served(lease: Lease, groups: Groups) -> Names:

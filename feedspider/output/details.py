@@ -18,4 +18,4 @@ def print_facts(facts: dict[str, Any]) -> None:
     for name, value in facts.items():
         values = [", ".join(value)] if name in ("groups", "sites") else value if isinstance(value, list) else [value]
         for number, each in enumerate(each for each in values if each not in ("", None)):
-            result(f"{'' if number else name.replace('_', ' ') + ':':<18}{_line(each)}")
+            result(f"{'' if number else name.replace('_', ' ') + ':':<19}{_line(each)}")

@@ -59,5 +59,6 @@ def of_site(site: SiteSummary) -> Row:
     feeds = [
         {"status": feed.status(now), "kind": str(feed.kind), "url": feed.url, "title": feed.title}
         for feed in sorted(site.feeds, key=lambda feed: feed.url)
+        if not feed.is_substitute
     ]
     return site_row(site) | {"links_queued": site.links_queued, "feeds": feeds}
