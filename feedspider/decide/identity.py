@@ -3,11 +3,12 @@
 import math
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from xxhash import xxh32_digest
 
-from feedspider.model.entries import Enclosure, Entry
+if TYPE_CHECKING:  # it brings the HTML parsers, which the commands that only read do not need
+    from feedspider.model.entries import Enclosure, Entry
 
 KEY_BYTES = 4
 SKETCH_ENTRIES = 25
@@ -47,18 +48,18 @@ def unpack(keys: bytes) -> list[bytes]:
     return [keys[at : at + KEY_BYTES] for at in range(0, len(keys), KEY_BYTES)]
 
 
-def content_key(entry: Entry) -> bytes:
+def content_key(entry: "Entry") -> bytes:
     """What an entry keeps from one format to another, where its id and its date often change."""
     title = _NOT_WORD.sub("", entry.title.casefold())
     files = [bare(each.url).partition("?")[0] for each in entry.enclosures if not _is_a_picture(each)]
     return hashed(_page(entry.url), title if title or entry.url else entry.id or entry.summary[:100], *files[:1])
 
 
-def _is_a_picture(enclosure: Enclosure) -> bool:
+def _is_a_picture(enclosure: "Enclosure") -> bool:
     return not enclosure.type.startswith(("audio", "video", "application"))
 
 
-def sketch_of(entries: Sequence[Entry], home: str = "") -> bytes:
+def sketch_of(entries: Sequence["Entry"], home: str = "") -> bytes:
     """A notice such as "No current alerts" has no page of its own, and says as little of a feed as no entry would."""
     if len(entries) < 3 and all(bare(entry.url) == bare(home) or "/" not in bare(entry.url) for entry in entries):
         return b""

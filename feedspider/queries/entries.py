@@ -8,7 +8,6 @@ from functools import lru_cache
 import msgspec
 
 from feedspider.errors import FeedspiderError, StoreDown, WrongCall
-from feedspider.model.entries import Entry
 from feedspider.model.feeds import Listing
 from feedspider.model.rows import Row, entry_row
 from feedspider.queries.selection import Choices, Moment, groups_named, moment
@@ -96,6 +95,8 @@ class EntryQuery:
         """An entry from a store of format 1 has fewer fields."""
         if "content" in row:
             return row
+        from feedspider.model.entries import Entry  # slow to import
+
         return entry_row(Entry("", "", ""), self._feed(row["feed"]) or Listing("", ""), 0) | {"earlier_in": []} | row
 
 

@@ -3,7 +3,6 @@
 from xxhash import xxh3_64_hexdigest
 
 from feedspider.decide.identity import plain_title, unpack
-from feedspider.decide.topics import family_of
 from feedspider.model.feeds import Feed
 from feedspider.web.places import place_of, place_of_site, url_key
 
@@ -26,6 +25,8 @@ def name_slot(feed: Feed) -> str:
 
 def neighbour_slots(feed: Feed) -> list[str]:
     """For the first few feeds of its site, and of its family."""
+    from feedspider.decide.topics import family_of  # slow to import, and only for writing
+
     site, family = place_of(feed.url).site, family_of(feed.url)
     return [_slot("site", site), _slot("family", site + family)] if family else [_slot("site", site)]
 
