@@ -42,7 +42,9 @@ def crawl(workers, disturb):
         write_sites(product, SITES)
         time.sleep(0.5)
         product.cost("seed sites.txt")
-        running = [product.start(f"worker --max-pages {PAGES} -s FEEDSPIDER_BATCH=20", inside) for inside in workers]
+        running = [
+            product.start(f"worker --thorough --max-pages {PAGES} -s FEEDSPIDER_BATCH=20", inside) for inside in workers
+        ]
         try:
             until(lambda: len(web.log) > 30, 60)
             disturb(web)

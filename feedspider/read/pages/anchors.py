@@ -90,11 +90,10 @@ def _scored(pages: list[Target], here: Place) -> list[Link]:
             continue
         elif here.platform:
             points = scoring.HOME if _LISTS_BLOGS.search(target.path + label) else scoring.DULL
-        # A hundred links into one folder must not crowd out the rest of the site.
         folder = target.url.rstrip("/").rpartition("/")[0]
         if folder.count("/") > 2:
             crowds[folder] = crowd = crowds.get(folder, 0) + 1
-            points -= min(scoring.CROWDING * crowd, 60)
+            points -= scoring.crowding(crowd)
         links.append(Link(target.url, max(points, 1), lead_of(label) >= Lead.SUBSCRIBE))
     return links
 

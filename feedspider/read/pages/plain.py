@@ -10,18 +10,26 @@ from feedspider.read.pages.words import Lead, lead_of
 from feedspider.web.tenants import is_language
 
 _WORD = re.compile(r"[a-z]+")
-_PLAIN_PATH = re.compile(r"(?:/[\w.-]+)+/?", re.A)
+_PLAIN_PATH = re.compile(r"((?:/[\w-]+)*)/[\w-]+(?:/|\.html)?(?<!index\.html)", re.A)  # its group is the folder
 
 
 def worth_scoring(anchors: list[Anchor], least_worth: int) -> list[Anchor]:
     """`least_worth` is that of the worst link that the site keeps, or 0 if it has room for more."""
-    return [anchor for anchor in anchors if _may_beat(*anchor, least_worth)] if least_worth else anchors
+    if not least_worth:
+        return anchors
+    hopeful = []
+    crowds: dict[str, int] = {}
+    for anchor in anchors:
+        if path := _PLAIN_PATH.fullmatch(anchor[0]):
+            crowds[path[1]] = crowd = crowds.get(path[1], 0) + 1
+            if best_without_a_lead(path[1], crowd) <= least_worth and not _may_have_a_lead(anchor[1]):
+                continue
+        hopeful.append(anchor)
+    return hopeful
 
 
-def _may_beat(href: str, element: str, least_worth: int) -> bool:
-    if not _PLAIN_PATH.fullmatch(href) or best_without_a_lead(href) > least_worth or not element.isascii():
-        return True
-    return "&" in element or any(map(_is_telling, _WORD.findall(element.lower())))
+def _may_have_a_lead(element: str) -> bool:
+    return not element.isascii() or "&" in element or any(map(_is_telling, _WORD.findall(element.lower())))
 
 
 @lru_cache(maxsize=20_000)

@@ -15,7 +15,6 @@ BASE = 250
 ARTICLE = 180
 DULL = 100  # a later page of a list, or the page of a tag or a month
 SPARE = 1  # a candidate that only a thorough run wants
-CROWDING = 3  # less for each link of a page into the same folder
 
 _MEDIA = frozenset(
     """
@@ -77,9 +76,13 @@ def _folder_points(folder: str) -> int:
     return BASE - 8 * len(segments) + (min(inside, Lead.PEOPLE) // 3 if inside > 0 else 0)
 
 
-def best_without_a_lead(path: str) -> int:
-    depth = path.removesuffix("/").removesuffix("/index.html").count("/")
-    return BASE - 8 * depth - (CROWDING if depth > 1 else 0)
+def crowding(crowd: int) -> int:
+    """What the n-th link of a page into one folder loses. A hundred must not crowd out the rest of the site."""
+    return min(3 * crowd, 60)
+
+
+def best_without_a_lead(folder: str, crowd: int) -> int:
+    return BASE - 8 * (folder.count("/") + 1) - (crowding(crowd) if folder else 0)
 
 
 def score(path: str, label: str) -> int:
