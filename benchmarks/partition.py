@@ -6,6 +6,8 @@ import sys
 import time
 from contextlib import contextmanager
 
+import redis
+
 from benchmarks.measure import installation, until
 from benchmarks.workers import endless_web, write_sites
 from feedspider.store.embedded import server_binary
@@ -46,7 +48,9 @@ def crawl(workers, disturb):
             product.start(f"worker --thorough --max-pages {PAGES} -s FEEDSPIDER_BATCH=20", inside) for inside in workers
         ]
         try:
-            until(lambda: len(web.log) > 30, 60)
+            # A worker that is cut off while it is still starting ends with an error.
+            with redis.Redis(HUB, password="word") as client:
+                until(lambda: len(web.log) > 30 and client.hlen("feedspider:workers") == len(workers), 60)
             disturb(web)
             until(lambda: len(set(web.urls())) >= SITES * (PAGES + 1), 300)
             time.sleep(3)
