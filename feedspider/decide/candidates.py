@@ -57,7 +57,7 @@ def after_candidate(job: Verify, context: Context, got: Answer, now: int) -> Out
         case Redirect():
             return redirects.follow(job, got, now) or _failed(job, context, Failed(Failure.REDIRECTS))
         case Opml(finds) if job.way not in (Way.OPML, Way.HAND):
-            return Outcome(fetched=_fetched(job), jobs=harvest.candidate_jobs(job.url, context, finds))
+            return Outcome(fetched=harvest.fetched_by(job), jobs=harvest.candidate_jobs(job.url, context, finds))
         case Opml():
             return _failed(job, context, Failed(Failure.NOT_FEED))
         case Html(finds):
@@ -69,10 +69,6 @@ def after_candidate(job: Verify, context: Context, got: Answer, now: int) -> Out
 def not_a_feed(job: Verify) -> Failed:
     """A page where a declared feed should be is the site's way of saying "not found"."""
     return Failed(Failure.MISSING if job.way in DECLARED else Failure.NOT_FEED)
-
-
-def _fetched(job: Page | Verify) -> tuple[str, str]:
-    return job.url, split(job.url)[1]
 
 
 def _was_a_page(job: Verify, context: Context, finds: Finds, now: int) -> Outcome:
@@ -143,7 +139,7 @@ def after_feed(job: Page | Verify, context: Context, feed: Listing, now: int, is
     """The address serves a feed that the catalogue now has."""
     if isinstance(job, Page):
         site = context.site if context.site.pages_read else replace(context.site, failure=None, visited=now)
-        return Outcome(site=_after_a_yield(site, job, feed, is_new), fetched=_fetched(job))
+        return Outcome(site=_after_a_yield(site, job, feed, is_new), fetched=harvest.fetched_by(job))
     owner = context.owner
     if context.owner_name in feed.sites:
         owner = _after_a_yield(owner, job, feed, is_new)
@@ -151,7 +147,7 @@ def after_feed(job: Page | Verify, context: Context, feed: Listing, now: int, is
     if feed.is_listed and not feed.topic_sign and job.way in OFFERED and not is_one_edition:
         owner = replace(owner, offers_feed=True)
     streak = Streak.LONGER if feed.kind is Kind.TOPIC and job.spare else Streak.ENDED
-    return Outcome(fetched=_fetched(job), owner=owner, streak=streak if feed.works and job.patience else None)
+    return Outcome(fetched=harvest.fetched_by(job), owner=owner, streak=streak if feed.works and job.patience else None)
 
 
 def _after_a_yield(site: SiteState, job: Page | Verify, feed: Listing, is_new: bool) -> SiteState:

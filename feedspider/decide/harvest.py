@@ -9,7 +9,7 @@ from feedspider.decide import substitutes, topics
 from feedspider.decide.habits import spellings
 from feedspider.decide.tenants import part_of
 from feedspider.model.finds import DECLARED, MAX_CANDIDATES, OFFERED, Candidate, Finds, Link, Way
-from feedspider.model.jobs import NewJob, Priority, Verify
+from feedspider.model.jobs import NewJob, Page, Priority, Verify
 from feedspider.model.outcomes import Context, Outcome
 from feedspider.model.sites import SiteState
 from feedspider.model.views import Terms
@@ -24,6 +24,10 @@ _SAMPLING_PAGES = 2
 _WAY_RANKS = {Way.LINK_TAG: 1, Way.HEADER: 1, Way.PLATFORM: 2, Way.LISTING: 3}
 _OTHER_WAYS, _LONG_SHOTS = 4, 5
 _WANTED_BONUS = 200
+
+
+def fetched_by(job: Page | Verify) -> tuple[str, str]:
+    return job.url, split(job.url)[1]
 
 
 def page_read(url: str, context: Context, finds: Finds, now: int, is_start: bool = False) -> Outcome:

@@ -28,7 +28,7 @@ def after_page(job: Page, context: Context, got: Answer, now: int) -> Outcome:
         return replace(forwarded, links=[*forwarded.links, *got.finds.links])
     if job.as_written and _disproves_the_habit(job, got):
         again = Link(job.as_written, job.worth, False, job.groups, job.found_on, forced=True, tries=1)
-        return Outcome(site=replace(site, redirects=site.redirects + 1), fetched=_fetched(job), links=[again])
+        return Outcome(site=replace(site, redirects=site.redirects + 1), fetched=harvest.fetched_by(job), links=[again])
     match got:
         case Html(finds) | Opml(finds):
             outcome = harvest.page_read(job.url, context, finds, now, is_start=job.worth >= START)
@@ -57,10 +57,6 @@ def _charged(site: SiteState) -> SiteState:
     return replace(site, pages=site.pages + 1, stop=None)
 
 
-def _fetched(job: Page) -> tuple[str, str]:
-    return job.url, split(job.url)[1]
-
-
 def _redirected(job: Page, site: SiteState, redirect: Redirect, now: int) -> Outcome:
     site = replace(site, redirects=site.redirects + 1)
     there = place_of(redirect.target)
@@ -82,7 +78,7 @@ def _redirected_to_a_candidate(job: Page, site: SiteState, redirect: Redirect, n
     has_left = place_of(redirect.target).site != place_of(job.url).site
     if has_left and not site.pages_read and split(job.url)[1] == "/":
         site = replace(site, moved_to=redirect.target)
-    return Outcome(site=site, fetched=_fetched(job), jobs=jobs, links=_front_page(job, site))
+    return Outcome(site=site, fetched=harvest.fetched_by(job), jobs=jobs, links=_front_page(job, site))
 
 
 def _at_origin_of(target: str, site: SiteState) -> SiteState:
@@ -130,7 +126,7 @@ def _failed(job: Page, site: SiteState, failed: Failed) -> Outcome:
     if site.earlier_origin and failure in NO_CONNECTION:
         # One page has redirected to an origin that does not work. The others are still at the old one.
         site = replace(site, origin=site.earlier_origin, earlier_origin="", failed=site.failed + 1)
-        return Outcome(site=site, fetched=_fetched(job))
+        return Outcome(site=site, fetched=harvest.fetched_by(job))
     return _failed_for_now(job, site, failed) if failure in _ABOUT_THE_SITE else _failed_for_good(job, site, failed)
 
 
@@ -147,7 +143,7 @@ def _failed_for_good(job: Page, site: SiteState, failed: Failed) -> Outcome:
     if not site.pages_read:
         site = replace(site, failure=failed.failure)
     links = _front_page(job, site)
-    return Outcome(site=_charged(site) if failed.requested else site, fetched=_fetched(job), links=links)
+    return Outcome(site=_charged(site) if failed.requested else site, fetched=harvest.fetched_by(job), links=links)
 
 
 def _failed_for_now(job: Page, site: SiteState, failed: Failed) -> Outcome:
@@ -171,6 +167,6 @@ def _failed_for_now(job: Page, site: SiteState, failed: Failed) -> Outcome:
 
 def _tried_again_later(job: Page, site: SiteState, links: list[Link]) -> Outcome:
     if job.tries + 1 >= PAGE_TRIES:
-        return Outcome(site=replace(site, failed=site.failed + 1), fetched=_fetched(job), links=links)
+        return Outcome(site=replace(site, failed=site.failed + 1), fetched=harvest.fetched_by(job), links=links)
     again = Link(job.url, max(job.worth // 2, 1), False, job.groups, job.found_on, forced=True, tries=job.tries + 1)
     return Outcome(site=site, links=[*links, again])

@@ -5,19 +5,21 @@ from feedspider.model.outcomes import Context
 from feedspider.read.pages.scoring import BASE, DULL, HOME
 from feedspider.read.pages.words import Lead
 
+NEWSY = BASE + Lead.NEWS - 40  # the least worth of a link to a newsroom
+_DEEP = BASE + Lead.PEOPLE - 40
+
 # A link of at least this worth is read until so many pages in a row have led to no feed: on a site that has yielded a
 # feed, and on one that has not.
 _PATIENCE = (
     (HOME - 160, (50, 50)),  # listings of feeds, and front pages
-    (BASE + Lead.NEWS - 40, (14, 24)),  # newsrooms, blogs and editions
-    (BASE + Lead.PEOPLE - 40, (12, 22)),  # departments, labs and people
+    (NEWSY, (14, 24)),  # newsrooms, blogs and editions
+    (_DEEP, (12, 22)),  # departments, labs and people
     (BASE - 40, (8, 14)),  # the rest of the menus
     (DULL + 1, (2, 10)),  # articles
     (DULL, (0, 6)),
 )
 # These are large, and have feeds deep down.
 _LARGE, _LARGE_FACTOR = frozenset({"edu", "gov", "mil"}), 2
-_DEEP = BASE + Lead.PEOPLE - 40
 
 
 def is_unpromising(job: Page, context: Context) -> bool:

@@ -1,7 +1,8 @@
 """What follows from a look at a site whose feed has died."""
 
 from feedspider.decide import harvest, redirects
-from feedspider.decide.substitutes import NEWSY, following
+from feedspider.decide.patience import NEWSY
+from feedspider.decide.substitutes import following
 from feedspider.model.answers import Answer, Html, Redirect
 from feedspider.model.feeds import Listing
 from feedspider.model.finds import Finds

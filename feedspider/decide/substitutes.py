@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from feedspider.decide.identity import bare
+from feedspider.decide.patience import NEWSY
 from feedspider.model.entries import WORDPRESS_API, ParsedFeed
 from feedspider.model.failures import Failure
 from feedspider.model.feeds import Feed
@@ -15,12 +16,9 @@ from feedspider.model.jobs import Job, NewJob, Page, PageRead, Poll, Read, Route
 from feedspider.model.outcomes import Context, Outcome
 from feedspider.model.sites import SiteState
 from feedspider.read.articles.newsroom import is_an_articles_path
-from feedspider.read.pages.scoring import BASE
-from feedspider.read.pages.words import Lead
 from feedspider.web.places import place_of
 from feedspider.web.urls import absolute, split
 
-NEWSY = BASE + Lead.NEWS - 40  # the least worth of a link to a newsroom
 USUAL_SITEMAPS = ("news-sitemap.xml", "sitemap_news.xml", "sitemap-news.xml", "sitemap_index.xml")
 _PAGES_LOOKED_AT, _GOOD_ENOUGH = 6, 90
 _LIVELY_SITEMAP, _STALE_SITEMAP = 101, 1  # as merits; a page's is at most 100

@@ -4,7 +4,7 @@ import re
 from enum import Enum, auto
 from urllib.parse import unquote
 
-from feedspider.web.urls import absolute, without_noise
+from feedspider.web.urls import absolute
 
 
 class Look(Enum):
@@ -79,13 +79,8 @@ def is_narrow(url: str) -> bool:
     return _NARROW.search(url.lower()) is not None
 
 
-def unwrap(href: str) -> str | None:
-    """The feed inside a `feed:` address or a reader's subscribe button."""
-    url = unwrap_as_written(href)
-    return without_noise(url) if url else None
-
-
 def unwrap_as_written(href: str) -> str | None:
+    """The feed inside a `feed:` address or a reader's subscribe button."""
     if ":" not in href:
         return None
     if scheme := _FEED_SCHEME.match(href):
